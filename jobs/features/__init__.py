@@ -1,0 +1,1 @@
+"""What jobs/feature_study times."""
