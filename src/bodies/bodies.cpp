@@ -55,6 +55,8 @@ void Bodies::begin_step(double time, double dt, double kick_time, const Vec3d& g
     }
   }
   starts_.push_back(driven(std::exchange(tank_pose_, next_tank), next_tank, scene_->basin.box.center(), dt));
+  kicked_ = starts_;
+  for (std::size_t index = 0; index < states_.size(); ++index) kicked_[index] = kicked(index);
   move_free_bodies();
 }
 
@@ -74,9 +76,9 @@ Mover Bodies::kicked(std::size_t solid) const {
 }
 
 Twist Bodies::give_way(int solid, const Load& load) {
-  const Mover before = kicked(solid);
   states_[solid].load = load;
   const Mover after = kicked(solid);
+  const Mover before = std::exchange(kicked_[solid], after);
   const Rotation to_tank = tank_pose_.rotation.inverse();
   return {to_tank(after.velocity - before.velocity), to_tank(after.spin - before.spin)};
 }
@@ -91,8 +93,7 @@ void Bodies::settle_load(int solid, const Load& load) {
 }
 
 void Bodies::move_free_bodies() {
-  std::vector<Mover> movers = starts_;
-  for (std::size_t index = 0; index < states_.size(); ++index) movers[index] = kicked(index);
+  std::vector<Mover> movers = kicked_;
   collisions_.resolve(movers, dt_);
 
   for (std::size_t index = 0; index < states_.size(); ++index) {

@@ -74,6 +74,7 @@ class Bodies {
   double dt_ = 0;
   double kick_time_ = 0;
   std::vector<Mover> starts_;  ///< the solids and then the tank, as the step finds them
+  std::vector<Mover> kicked_;  ///< the same, under all impulses so far
 };
 
 }  // namespace slosh

@@ -99,6 +99,16 @@ class Collisions::Search {
 
   std::vector<Touch> touches;
 
+  /// All that a solid could touch within the step, in the tank's frame.
+  Box reach_of(std::size_t index) const {
+    const Solid& solid = scene_.solids[index];
+    if (solid.is_endless()) return Box::everything();
+    const Mover& tank = movers_.back();
+    const Box bounds = (tank.pose.inverse() * movers_[index].pose)(solid.shape.bounds());
+    const double tank_speed = norm(tank.velocity) + norm(tank.spin) * norm(scene_.basin.box.size());
+    return bounds.grown(scene_.basin.spacing + 2 * dt_ * (top_speed(index) + tank_speed));
+  }
+
   void against_tank(std::size_t body) {
     Mover& tank = movers_.back();
     const Pose to_tank = tank.pose.inverse() * movers_[body].pose;
@@ -214,13 +224,18 @@ Collisions::Collisions(const SolidsScene& scene) : scene_(&scene), points_(scene
 void Collisions::resolve(std::span<Mover> movers, double dt) const {
   const std::vector<Solid>& solids = scene_->solids;
   Search search(*this, movers, dt);
+  std::vector<Box> reaches(solids.size());
+  for (std::size_t index = 0; index < solids.size(); ++index) reaches[index] = search.reach_of(index);
+  const Basin& basin = scene_->basin;
+  const IndexedBoxes index(reaches, basin.box, basin.periodic);
   for (std::size_t body = 0; body < solids.size(); ++body) {
     if (!solids[body].body) continue;
-    search.against_tank(body);
-    for (std::size_t other = 0; other < solids.size(); ++other) {
+    if (!basin.box.contains(reaches[body].min) || !basin.box.contains(reaches[body].max))
+      search.against_tank(body);
+    index.view().for_each(reaches[body], [&](std::size_t other) {
       if (other != body) search.between(body, other);
       if (!solids[other].body) search.between(other, body);
-    }
+    });
   }
   for (int round = 0; round < rounds; ++round) {
     for (Touch& touch : search.touches) touch.relax();

@@ -123,6 +123,17 @@ Pace fastest_pace(const SolidsScene& scene) {
   return pace;
 }
 
+IndexedBoxes index_starts(const SolidsScene& scene) {
+  std::vector<Box> boxes;
+  boxes.reserve(scene.solids.size());
+  for (const Solid& solid : scene.solids) {
+    boxes.push_back(solid.is_endless() || solid.hold
+                        ? Box::everything()
+                        : solid.motion.start()(solid.shape.bounds()).grown(solid.skin));
+  }
+  return {boxes, scene.basin.box, scene.basin.periodic};
+}
+
 }  // namespace
 
 bool SolidsScene::anything_floats() const {
@@ -136,26 +147,29 @@ bool SolidsScene::anything_moves() const {
 
 Facing SolidsScene::nearest(const Vec3d& point, double limit) const {
   Facing best{{}, limit};
-  for (const Solid& solid : solids) {
+  starts.view().for_each(Box{point, point}.grown(limit), [&](int number) {
+    const Solid& solid = solids[number];
     const Pose& pose = solid.motion.start();
     const Vec3d image = solid.shape.kind() == ShapeKind::plane
                             ? point
                             : point - basin.periods_in(point - pose(solid.shape.bounds().center()));
     const Vec3d local = pose.inverse()(image);
     const double near_enough = std::max(best.distance, 0.0) + solid.skin + basin.spacing;
-    if (!solid.is_endless() && !solid.shape.bounds().grown(near_enough).contains(local)) continue;
+    if (!solid.is_endless() && !solid.shape.bounds().grown(near_enough).contains(local)) return;
     const Facing facing = solid.nearest(local, limit + solid.skin);
     if (facing.distance < best.distance + solid.skin)
       best = {pose.rotation(facing.normal), facing.distance - solid.skin};
-  }
+  });
   return best;
 }
 
 bool SolidsScene::has_room_at(const Vec3d& point) const {
-  const auto shuts_out = [&](const Solid& solid) {
-    return solid.hold && !solid.hold->contains(solid.motion.start().inverse()(point));
-  };
-  return std::ranges::none_of(solids, shuts_out) && nearest(point, 0.01 * basin.spacing).distance >= 0;
+  bool shut_out = false;
+  starts.view().for_each({point, point}, [&](int number) {
+    const Solid& solid = solids[number];
+    if (solid.hold && !solid.hold->contains(solid.motion.start().inverse()(point))) shut_out = true;
+  });
+  return !shut_out && nearest(point, 0.01 * basin.spacing).distance >= 0;
 }
 
 Box SolidsScene::room() const {
@@ -182,7 +196,7 @@ std::optional<int> SolidsScene::find(const std::string& name) const {
 
 SolidsScene read_solids(const Section& root, const Basin& basin, double duration) {
   SolidsScene scene{
-      basin, read_motion(root.section("tank"), {duration, basin.gravity, basin.box.center()}), {}, {}};
+      basin, read_motion(root.section("tank"), {duration, basin.gravity, basin.box.center()}), {}, {}, {}};
   const std::vector<Section> sections = root.sections("solid");
   if (sections.size() > most_solids)
     root.fail("solid", fmt::format("at most {} solids are allowed", most_solids));
@@ -193,6 +207,7 @@ SolidsScene read_solids(const Section& root, const Basin& basin, double duration
     scene.solids.push_back(std::move(solid));
   }
   scene.pace = fastest_pace(scene);
+  scene.starts = index_starts(scene);
   return scene;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bodies/motion.hpp"
+#include "geometry/box_index.hpp"
 #include "geometry/matrix.hpp"
 #include "geometry/mesh.hpp"
 #include "geometry/shape.hpp"
@@ -80,7 +81,8 @@ struct SolidsScene {
   Basin basin;
   Motion tank_motion;
   std::vector<Solid> solids;
-  Pace pace;  ///< the most that the tank or any solid is known beforehand to reach
+  Pace pace;            ///< the most that the tank or any solid is known beforehand to reach
+  IndexedBoxes starts;  ///< what each solid keeps liquid out of at t = 0
 
   bool anything_floats() const;
   bool anything_moves() const;

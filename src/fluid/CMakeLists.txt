@@ -11,4 +11,4 @@ slosh_library(fluid
     stresses.cpp surface_tension.cpp tank_frame.cpp walls.cpp
   PUBLIC slosh::flow slosh::fluid_scene slosh::gravity slosh::neighbors slosh::solids
   PRIVATE Kokkos::kokkos)
-slosh_round_each_operation(motion.cpp self_gravity.cpp tank_frame.cpp)
+slosh_round_each_operation(motion.cpp self_gravity.cpp solid_stages.cpp tank_frame.cpp)

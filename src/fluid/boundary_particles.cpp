@@ -5,41 +5,135 @@
 namespace slosh {
 namespace {
 
+constexpr float list_reach = 1.25F;  ///< kernel radii; the iterations move a particle a little
+
 /// The boundary particles as kernels see them.
 struct Layer {
   Bins bins;
   Point* points;
-  KernelKind kernel;
+  Lattice lattice;
 
-  /// Calls `visit(offset, weight, row)` for each one within a kernel radius of `at`; the offset is in radii.
+  /// Calls `visit(row, squared distance)` for each one within `radii` of `position`.
   template <class Visit>
-  SLOSH_FN void for_each_near(const Ticks& at, const Visit& visit) const {
-    constexpr std::int64_t radius = std::int64_t{1} << Lattice::cell_bits;
+  SLOSH_FN void for_each_near(const Vec3d& position, float radii, const Visit& visit) const {
+    const auto radius = static_cast<std::int64_t>(radii * ticks_per_radius);
     const Ticks reach{radius, radius, radius};
+    const Ticks at = lattice.ticks(position);
     const Vec3<std::uint32_t> wrapped = at.as<std::uint32_t>();
     bins.for_each_row(at - reach, at + reach, [&](int row) {
       const Vec3f offset = (wrapped - points[row].at).as<std::int32_t>().as<float>() * float{radii_per_tick};
-      if (const float q2 = dot(offset, offset); q2 < 1) visit(offset, weight_at(kernel, q2), row);
+      if (const float q2 = dot(offset, offset); q2 < radii * radii) visit(row, q2);
     });
   }
 };
 
+/// Fills the points, and one more after them that weighs nothing.
 void weigh(const FieldSet& fields, const Layer& layer, const Liquid& liquid) {
+  const int rows = fields.size();
   const Vec3d* position = fields[FieldSet::position];
-  const Lattice lattice = liquid.lattice;
-  const auto weight = static_cast<float>(liquid.scene.solver.boundary_weight);
-  const float volume = liquid.calibration.volume;
+  const auto weight = static_cast<float>(liquid.scene.solver.boundary_weight) * liquid.calibration.volume;
+  const KernelKind kernel = liquid.scene.solver.kernel;
   for_each_index(
-      "boundary_points", fields.size(), KOKKOS_LAMBDA(int row) {
-        layer.points[row] = {lattice.ticks(position[row]).as<std::uint32_t>(), weight};
+      "boundary_points", rows + 1, KOKKOS_LAMBDA(int row) {
+        layer.points[row] =
+            row < rows ? Point{layer.lattice.ticks(position[row]).as<std::uint32_t>(), weight} : Point{};
       });
   if (liquid.scene.solver.boundary != BoundaryKind::akinci) return;
   for_each_index(
-      "akinci_weights", fields.size(), KOKKOS_LAMBDA(int row) {
+      "akinci_weights", rows, KOKKOS_LAMBDA(int row) {
         double sum = 0;
-        layer.for_each_near(lattice.ticks(position[row]),
-                            [&](Vec3f /*offset*/, Weight<double> k, int /*row*/) { sum += k.w; });
-        layer.points[row].w = static_cast<float>(1 / (volume * sum));
+        layer.for_each_near(position[row], 1,
+                            [&](int /*other*/, float q2) { sum += weight_at(kernel, q2).w; });
+        layer.points[row].w = static_cast<float>(1 / sum);
+      });
+}
+
+/// Lists the rows that lie near enough to a face of the tank, or to the bounds of a solid.
+void list_near_rows(const Liquid& liquid, Shortlist& near) {
+  const std::int64_t* tag = liquid.fields[FieldSet::tag];
+  const Vec3d* position = liquid.fields[FieldSet::position];
+  const double reach = list_reach * liquid.scene.support();
+  const Obstacles obstacles = liquid.obstacles.view();
+  const Box inner = obstacles.basin.box.grown(-reach);
+  near.select(
+      "list_near_boundary", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+        bool found = !inner.contains(position[row]);
+        const Box around = Box{position[row], position[row]}.grown(reach);
+        obstacles.zones.for_each(around, [&](int solid) {
+          const Obstacle& obstacle = obstacles.all[solid];
+          const Vec3d periods = obstacles.periods_from(obstacle, position[row]);
+          if (overlap(around.shifted(-periods), obstacle.zone)) found = true;
+        });
+        return found && is_owned(tag[row]);
+      });
+}
+
+/// The boundary particles round each of the liquid's near rows, which are taken a pack at a time.
+struct NearLists {
+  const int* rows;
+  int count;     ///< of rows
+  int* starts;   ///< each pack's first line of `members`
+  int* members;  ///< in lines of one for each lane
+
+  SLOSH_FN int packs() const { return (count + lanes - 1) / lanes; }
+  /// The last pack is filled up with the last row.
+  SLOSH_FN int row(int pack, int which) const { return rows[lesser(pack * lanes + which, count - 1)]; }
+  SLOSH_FN int& member(int line, int which) const { return members[std::int64_t{line} * lanes + which]; }
+};
+
+/// Fills `starts`, and gives the count of lines.
+int count_lines(const NearLists& lists, const Layer& layer, const Vec3d* position) {
+  for_each_index(
+      "count_boundary_neighbors", lists.packs() + 1, KOKKOS_LAMBDA(int pack) {
+        int most = 0;
+        for (int which = 0; which < lanes && pack < lists.packs(); ++which) {
+          int count = 0;
+          layer.for_each_near(position[lists.row(pack, which)], list_reach, [&](int, float) { ++count; });
+          most = greater(most, count);
+        }
+        lists.starts[pack] = most;
+      });
+  exclusive_sum(lists.starts, lists.packs() + 1);
+  return to_host(lists.starts + lists.packs(), 1)[0];
+}
+
+void fill_lines(const NearLists& lists, const Layer& layer, const Vec3d* position, int weightless) {
+  for_each_index(
+      "list_boundary_neighbors", lists.packs(), KOKKOS_LAMBDA(int pack) {
+        for (int which = 0; which < lanes && lists.starts[pack] < lists.starts[pack + 1]; ++which) {
+          int line = lists.starts[pack];
+          layer.for_each_near(position[lists.row(pack, which)], list_reach,
+                              [&](int other, float /*q2*/) { lists.member(line++, which) = other; });
+          for (; line < lists.starts[pack + 1]; ++line) lists.member(line, which) = weightless;
+        }
+      });
+}
+
+template <class Kernel>
+void sum_touches(const NearLists& lists, const Point* points, const Point* boundary, Quad* touches,
+                 float* gradients2) {
+  for_each_index(
+      "touch_boundary", lists.packs(), KOKKOS_LAMBDA(int pack) {
+        if (lists.starts[pack] == lists.starts[pack + 1]) return;
+        const Vec3<Word> at =
+            as_pack_of(points, load_records([&](int k) { return points + lists.row(pack, k); })).at;
+        Vector away{};
+        Real share{};
+        Real squares{};
+        for (int line = lists.starts[pack]; line < lists.starts[pack + 1]; ++line) {
+          const PointPack other =
+              as_pack_of(boundary, load_records([&](int k) { return boundary + lists.member(line, k); }));
+          const Vector offset = ticks_between(at, other.at) * splat(radii_per_tick);
+          const Weight<Real> weight = Kernel{}(dot(offset, offset) + 1e-12F);
+          const Vector gradient = offset * (other.w * weight.g);
+          away += gradient;
+          share += other.w * weight.w;
+          squares += dot(gradient, gradient);
+        }
+        for (int which = 0; which < lanes; ++which) {
+          touches[lists.row(pack, which)] = {lane_of(away, which), lane(share, which)};
+          gradients2[lists.row(pack, which)] = lane(squares, which);
+        }
       });
 }
 
@@ -51,7 +145,7 @@ void BoundaryParticles::lay(const Liquid& liquid) {
   fields_.adopt_spare_rows(0);
   fields_.append(lay_boundary_particles(liquid.scene, region));
   grid_.sort(fields_);
-  weigh(fields_, {grid_.bins(), fields_[points_], liquid.scene.solver.kernel}, liquid);
+  weigh(fields_, {grid_.bins(), fields_[points_], liquid.lattice}, liquid);
   laid_for_ = liquid.domain.partition().cuts();
 }
 
@@ -59,58 +153,26 @@ void BoundaryParticles::survey(const Liquid& liquid) {
   if (liquid.scene.solver.boundary == BoundaryKind::analytic || !liquid.scene.tank.exists()) return;
   if (laid_for_ != liquid.domain.partition().cuts()) lay(liquid);
 
-  const int rows = liquid.fields.size();
-  const std::int64_t* tag = liquid.fields[FieldSet::tag];
+  list_near_rows(liquid, near_);
+  near_count_ = near_.size();
   const Vec3d* position = liquid.fields[FieldSet::position];
-  const Bins bins = grid_.bins();
-  const Lattice lattice = liquid.lattice;
-  const double reach = 1.25 * liquid.scene.support();  // the iterations move a particle a little
-  bool* is_near = is_near_.reserve(rows + FieldSet::padding);
-  for_each_index(
-      "survey_boundary", rows + lanes - 1, KOKKOS_LAMBDA(int row) {
-        bool found = false;
-        if (row < rows && is_owned(tag[row])) {
-          const Box around = Box{position[row], position[row]}.grown(reach);
-          bins.for_each_row(lattice.ticks(around.min), lattice.ticks(around.max),
-                            [&](int /*other*/) { found = true; });
-        }
-        is_near[row] = found;
-      });
+  const Layer layer{grid_.bins(), fields_[points_], liquid.lattice};
+  NearLists lists{near_.data(), near_count_, starts_.reserve(near_count_ / lanes + 2), nullptr};
+  lists.members = members_.reserve(std::size_t{lanes} * count_lines(lists, layer, position));
+  fill_lines(lists, layer, position, fields_.size());
+
+  const int rows = liquid.fields.size() + FieldSet::padding;
+  fill_with(touches_.reserve(rows), rows, Quad{});
+  fill_with(gradients2_.reserve(rows), rows, 0.0F);
 }
 
 void BoundaryParticles::touch(Liquid& liquid) {
   if (laid_for_.empty()) return;
-  const int rows = liquid.fields.size();
-  const bool* is_near = is_near_.data();
-  const Vec3d* position = liquid.fields[FieldSet::position];
-  const Point* points = liquid.fields[liquid.points];
-  const Layer layer{grid_.bins(), fields_[points_], liquid.scene.solver.kernel};
-  const Lattice lattice = liquid.lattice;
-  const float volume = liquid.calibration.volume;
-  Quad* touches = touches_.reserve(rows + FieldSet::padding);
-  float* gradients2 = gradients2_.reserve(rows + FieldSet::padding);
-  liquid.boundary_touches = {touches, gradients2};
-
-  for_each_index(
-      "touch_boundary", rows + lanes - 1, KOKKOS_LAMBDA(int row) {
-        Quad touch;
-        float squares = 0;
-        if (is_near[row]) {
-          const Ticks sorted_at = lattice.ticks(position[row]);
-          const Ticks at =
-              sorted_at +
-              (points[row].at - sorted_at.as<std::uint32_t>()).as<std::int32_t>().as<std::int64_t>();
-          layer.for_each_near(at, [&](const Vec3f& offset, Weight<double> kernel, int other) {
-            const float mass = volume * layer.points[other].w;
-            const Vec3f away = offset * (mass * static_cast<float>(kernel.g));
-            touch.v += away;
-            touch.w += mass * static_cast<float>(kernel.w);
-            squares += dot(away, away);
-          });
-        }
-        touches[row] = touch;
-        gradients2[row] = squares;
-      });
+  const auto sum =
+      liquid.scene.solver.kernel == KernelKind::wendland ? sum_touches<Wendland> : sum_touches<Poly6Spiky>;
+  sum({near_.data(), near_count_, starts_.data(), members_.data()}, liquid.fields[liquid.points],
+      fields_[points_], touches_.data(), gradients2_.data());
+  liquid.boundary_touches = {touches_.data(), gradients2_.data()};
 }
 
 }  // namespace slosh

@@ -10,7 +10,7 @@ class BoundaryParticles {
  public:
   explicit BoundaryParticles(const Lattice& lattice) : grid_(lattice) {}
 
-  /// Notes which of the liquid's rows lie near them. Call it after each sort.
+  /// Lists those near each of the liquid's rows. Call it after each sort.
   void survey(const Liquid& liquid);
   /// Works out what they add to the constraint of each of the liquid's `points`, for `Liquid::walls`.
   void touch(Liquid& liquid);
@@ -20,9 +20,11 @@ class BoundaryParticles {
 
   std::vector<Cut> laid_for_;
   FieldSet fields_;
-  Field<Point> points_ = fields_.scratch<Point>();  ///< with their weights, in masses of a liquid particle
+  Field<Point> points_ = fields_.scratch<Point>();  ///< with their shares of the rest density at no distance
   CellGrid grid_;
-  Buffer<bool> is_near_{"near_boundary"};
+  Shortlist near_;  ///< rows of the liquid
+  int near_count_ = 0;
+  Buffer<int> starts_{"boundary_starts"}, members_{"boundary_members"};  ///< see NearLists
   Buffer<Quad> touches_{"boundary_touches"};
   Buffer<float> gradients2_{"boundary_gradients"};
 };

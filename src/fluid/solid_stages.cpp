@@ -1,6 +1,7 @@
 #include "fluid/solid_stages.hpp"
 
 #include "domains/hash.hpp"
+#include "fluid/free_fall.hpp"
 #include "fluid/stages.hpp"
 #include "fluid/tank_frame.hpp"
 #include "solids/contact_search.hpp"
@@ -10,33 +11,57 @@ namespace {
 
 static_assert(PackContacts::most == ContactSearch::most);
 
-/// Lists the first rows of the packs that may be near a solid, in any order, and gives their count.
+/// Lists the packs that may be near a solid, and gives their count.
 int list_near_packs(Liquid& liquid) {
   const int rows = liquid.fields.size();
   const std::int64_t* tag = liquid.fields[FieldSet::tag];
   const Vec3d* position = liquid.fields[FieldSet::position];
   const Obstacles obstacles = liquid.obstacles.view();
-  int* count = liquid.near_packs.reserve(rows / lanes + 2);
-  fill_with(count, 1, 0);
-  for_each_index(
+  liquid.obstacles.shortlist.select(
       "list_near_packs", (rows + lanes - 1) / lanes, KOKKOS_LAMBDA(int pack) {
         for (int row = pack * lanes; row < lesser((pack + 1) * lanes, rows); ++row) {
-          if (!is_owned(tag[row]) || !obstacles.near(position[row])) continue;
-          count[1 + Kokkos::atomic_fetch_add(count, 1)] = pack * lanes;
-          return;
+          if (obstacles.near(position[row]) && is_owned(tag[row])) return true;
         }
+        return false;
       });
-  return to_host(count, 1)[0];
+  return liquid.obstacles.shortlist.size();
+}
+
+/// Gives each particle that would run into a solid the velocity with which the prediction takes it as far as
+/// the solid lets it.
+void deflect_particles(Liquid& liquid, const StepPlan& plan) {
+  const std::int64_t* tag = liquid.fields[FieldSet::tag];
+  const Vec3d* position = liquid.fields[FieldSet::position];
+  Vec3f* velocity = liquid.fields[liquid.velocity];
+  const FreeFall fall(liquid.scene, plan);
+  const Box room = liquid.walls().room;
+  const Obstacles obstacles = liquid.obstacles.view();
+  const SolidPushes pushes = liquid.solid_pushes();
+
+  liquid.obstacles.shortlist.select(
+      "list_deflected", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+        const Vec3d aim = position[row] + fall.velocity(velocity[row]) * fall.dt;
+        return obstacles.may_meet(position[row], greater(room.min, lesser(room.max, aim)), true) &&
+               is_owned(tag[row]) && norm(aim) < HUGE_VAL;
+      });
+  liquid.obstacles.shortlist.for_each(
+      "deflect_particles", KOKKOS_LAMBDA(int row) {
+        const Vec3d aim = position[row] + fall.velocity(velocity[row]) * fall.dt;
+        const Vec3d push = pushes.slide(row, position[row], aim, true) - aim;
+        velocity[row] = (velocity[row].as<double>() + push / (fall.kept * fall.dt)).as<float>();
+      });
 }
 
 }  // namespace
 
 void move_solids(Liquid& liquid, double time, const StepPlan& plan) {
   const SolidsScene& scene = *liquid.scene.solids;
-  if (!scene.anything_moves()) return;
   if (scene.tank_motion.moves()) follow_tank(liquid, time, plan);
-  liquid.bodies.begin_step(time, plan.dt, plan.kick_time, liquid.scene.gravity);
-  liquid.obstacles.move_to(liquid.bodies);
+  if (scene.anything_moves()) {
+    liquid.bodies.begin_step(time, plan.dt, plan.kick_time, liquid.scene.gravity);
+    liquid.obstacles.move_to(liquid.bodies);
+  }
+  if (liquid.has_solids()) deflect_particles(liquid, plan);
 }
 
 void thin_out(Liquid& liquid, double share, int seed) {
@@ -53,7 +78,7 @@ void find_contacts(Liquid& liquid, double dt) {
   if (liquid.contact_count >= 1 << (32 - face_count))
     throw std::length_error("too many of a rank's particles touch solids: use more ranks");
   const int rows = liquid.fields.size();
-  const int* firsts = liquid.near_packs.data() + 1;
+  const int* near_packs = liquid.obstacles.shortlist.data();
   PackContacts* packs = liquid.contacts.reserve(liquid.contact_count);
   const std::int64_t* tag = liquid.fields[FieldSet::tag];
   const Vec3d* position = liquid.fields[FieldSet::position];
@@ -65,7 +90,7 @@ void find_contacts(Liquid& liquid, double dt) {
       "find_contacts", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
         const Obstacles& obstacles = pushes.obstacles;
         PackContacts& pack = packs[slot];
-        pack.first = firsts[slot];
+        pack.first = near_packs[slot] * lanes;
         pack.origin = load(points, pack.first).at;
         pack.count = 0;
         for (int which = 0; which < lanes && pack.first + which < rows; ++which) {
@@ -102,16 +127,22 @@ void keep_out_of_solids(Liquid& liquid, bool solids_moved) {
   Point* points = liquid.fields[liquid.points];
   const Lattice lattice = liquid.lattice;
   const double metres_per_tick = 1 / lattice.ticks_per_metre();
+  const Obstacles obstacles = liquid.obstacles.view();
   const SolidPushes pushes = liquid.solid_pushes();
 
   // Ghosts take the same way as their originals, which saves an exchange.
-  for_each_index(
-      "keep_out_of_solids", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+  liquid.obstacles.shortlist.select(
+      "list_intruders", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+        const Vec3d correction = correction_of(lattice, position[row], points[row], metres_per_tick);
+        return obstacles.may_meet(position[row], position[row] + correction, solids_moved);
+      });
+  liquid.obstacles.shortlist.for_each(
+      "keep_out_of_solids", KOKKOS_LAMBDA(int row) {
         const Vec3d corrected =
             position[row] + correction_of(lattice, position[row], points[row], metres_per_tick);
         const Vec3d allowed =
             pushes.slide(is_owned(tag[row]) ? row : -1, position[row], corrected, solids_moved);
-        if (!(allowed == corrected)) points[row].at += lattice.ticks(allowed - corrected).as<std::uint32_t>();
+        points[row].at += lattice.ticks(allowed - corrected).as<std::uint32_t>();
       });
 }
 

@@ -6,7 +6,8 @@
 
 namespace slosh {
 
-/// Takes the tank and the solids from `time` to the end of the step.
+/// Takes the tank and the solids from `time` to the end of the step, and changes the velocities so that the
+/// prediction takes no particle into a solid.
 void move_solids(Liquid& liquid, double time, const StepPlan& plan);
 
 /// Drops about that `share` of the particles, picked by their ids and `seed`.

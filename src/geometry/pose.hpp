@@ -73,6 +73,8 @@ struct Pose {
   }
 
   SLOSH_FN Vec3d operator()(const Vec3d& p) const { return rotation(p) + shift; }
+  /// The point that this takes to `p`.
+  SLOSH_FN Vec3d undo(const Vec3d& p) const { return rotation.inverse()(p - shift); }
   SLOSH_FN Pose inverse() const { return {rotation.inverse(), -rotation.inverse()(shift)}; }
   /// First `b`, then this.
   SLOSH_FN Pose operator*(const Pose& b) const { return {rotation * b.rotation, (*this)(b.shift)}; }

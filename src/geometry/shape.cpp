@@ -48,7 +48,7 @@ bool Shape::contains(const Vec3d& point) const {
 
 Facing Shape::nearest(const Vec3d& point, double limit) const {
   if (mesh_) return mesh_->nearest(point, limit);
-  const Facing local = primitive_.nearest(pose_.rotation.inverse()(point - pose_.shift));
+  const Facing local = primitive_.nearest(pose_.undo(point));
   return {pose_.rotation(local.normal), local.distance};
 }
 

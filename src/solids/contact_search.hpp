@@ -27,10 +27,10 @@ class ContactSearch {
     for (; count < most; ++count) {
       Contact& next = contacts[count];
       next.facing.distance = obstacles.reach;
-      for (int solid = 0; solid < obstacles.count; ++solid) {
+      obstacles.zones.for_each({point, point}, [&](int solid) {
         obstacles.for_each_image(obstacles.all[solid], point,
                                  [&](const Vec3d& image) { consider(obstacles.all[solid], solid, image); });
-      }
+      });
       obstacles.basin.walls(point, [&](const Facing& wall) { offer(wall, obstacles.count); });
       if (next.weight == 0) break;
       if (next.solid < obstacles.count) touches_solid = true;
@@ -106,30 +106,28 @@ class ContactSearch {
       offer({obstacle.now.rotation(normal), distance}, solid, obstacle.is_mesh());
     };
     if (obstacle.is_mesh()) {
-      if (!obstacle.map.is_near(local)) return;
+      // After the first plane most of what is left lies behind that, which is quick to tell.
+      const Contact& first = contacts[0];
+      const Vec3d up = count > 0 ? obstacle.now.rotation.inverse()(first.facing.normal) : Vec3d{};
+      const double floor = dot(local, up) - first.facing.distance * (1 - slight(first.solid == solid));
       const double& radius = contacts[count].facing.distance;
-      const auto try_triangle = [&](const Triangle& triangle) {
-        const Vec3d away = local - triangle.nearest(local);
-        if (dot(away, away) < radius * radius && dot(away, away) > 0)
-          offer_local(away / norm(away), norm(away));
+      const auto is_in_front = [&](const Vec3d& p) { return count == 0 || dot(p, up) > floor; };
+      const auto is_in_reach = [&](const Box& box) {
+        return TriangleTree::squared_distance(box, local) < radius * radius;
       };
-      if (count == 0) return obstacle.tree.nearest_first(local, radius, try_triangle);
-
-      // Most of what is left lies behind the first plane, which is quick to tell.
-      const Vec3d up = obstacle.now.rotation.inverse()(contacts[0].facing.normal);
-      const double floor =
-          dot(local, up) - contacts[0].facing.distance * (1 - slight(contacts[0].solid == solid));
-      obstacle.tree.search(
+      obstacle.mesh.search(
+          local, radius,
           [&](const Box& box) {
             const Vec3d top{up.x > 0 ? box.max.x : box.min.x, up.y > 0 ? box.max.y : box.min.y,
                             up.z > 0 ? box.max.z : box.min.z};
-            return dot(top, up) > floor && TriangleTree::squared_distance(box, local) < radius * radius;
+            return is_in_front(top) && is_in_reach(box);
           },
           [&](const Triangle& t) {
-            if (greater(dot(t.a, up), greater(dot(t.b, up), dot(t.c, up))) > floor &&
-                TriangleTree::squared_distance(t.bounds(), local) < radius * radius) {
-              try_triangle(t);
-            }
+            if (!(is_in_front(t.a) || is_in_front(t.b) || is_in_front(t.c)) || !is_in_reach(t.bounds()))
+              return;
+            const Vec3d away = local - t.nearest(local);
+            if (dot(away, away) < radius * radius && dot(away, away) > 0)
+              offer_local(away / norm(away), norm(away));
           });
     } else if (obstacle.container) {
       for (int index = 0; index < obstacle.primitive.face_count(); ++index) {

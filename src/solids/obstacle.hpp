@@ -1,28 +1,10 @@
 #pragma once
 
-#include <cstdint>
-
 #include "bodies/solid.hpp"
-#include "geometry/triangle_tree.hpp"
+#include "geometry/box_index.hpp"
+#include "geometry/triangle_grid.hpp"
 
 namespace slosh {
-
-/// Marks the cells round a mesh in which a triangle may be within reach, so that most particles skip the
-/// tree. Its size is fixed, whatever that of the mesh.
-struct NearMap {
-  static constexpr int side = 64;
-  Box bounds;
-  Vec3d cells_per_metre;
-  const std::uint8_t* near = nullptr;
-
-  SLOSH_FN bool is_near(const Vec3d& point) const {
-    if (!bounds.contains(point)) return false;
-    const auto cell = [&](int axis) {
-      return lesser(static_cast<int>((point[axis] - bounds.min[axis]) * cells_per_metre[axis]), side - 1);
-    };
-    return near[(cell(2) * side + cell(1)) * side + cell(0)] != 0;
-  }
-};
 
 /// What torques are taken about.
 struct Fulcrum {
@@ -37,8 +19,7 @@ struct Obstacle {
   Primitive primitive;
   bool container = false;
   double skin = 0;    ///< see Solid
-  TriangleTree tree;  ///< of a mesh, which kernels take as a sheet with two sides
-  NearMap map;
+  TriangleGrid mesh;  ///< which kernels take as a sheet with two sides
 
   Pose before, now;  ///< from the shape's own frame to the particles', at the step's start and end
   Box zone;          ///< holds all points within reach of the solid, at either time
@@ -47,7 +28,11 @@ struct Obstacle {
   bool floats = false;
 
   SLOSH_FN bool is_mesh() const { return primitive.kind == ShapeKind::mesh; }
-  SLOSH_FN Vec3d to_local(const Vec3d& point) const { return now.rotation.inverse()(point - now.shift); }
+  SLOSH_FN Vec3d to_local(const Vec3d& point) const { return now.undo(point); }
+  /// At most the distance from the surface, for a point in the shape's own frame.
+  SLOSH_FN double clearance(const Vec3d& local) const {
+    return is_mesh() ? mesh.clearance(local) : primitive.nearest(local).distance * (container ? -1 : 1);
+  }
   /// How far the point of the solid that is now at `point` has come in the step.
   SLOSH_FN Vec3d last_move(const Vec3d& point) const {
     return now(to_local(point)) - before(to_local(point));
@@ -57,7 +42,8 @@ struct Obstacle {
 /// All that stands in the particles' way, in their frame, which has the tank's lower corner at the origin.
 struct Obstacles {
   const Obstacle* all = nullptr;
-  int count = 0;  ///< also the number that stands for the tank
+  BoxIndex zones;  ///< of all
+  int count = 0;   ///< also the number that stands for the tank
   Basin basin;
   double reach = 0;              ///< m; from which a particle may feel a solid, skin included
   double margin = 0;             ///< m; no particle comes closer to a surface
@@ -90,18 +76,31 @@ struct Obstacles {
   /// Whether some solid may be within reach. It errs towards yes.
   SLOSH_FN bool near(const Vec3d& point) const {
     if (!zone.contains(point)) return false;
-    for (int index = 0; index < count; ++index) {
-      const Obstacle& obstacle = all[index];
+    bool found = false;
+    zones.for_each({point, point}, [&](int solid) {
+      const Obstacle& obstacle = all[solid];
       const Vec3d image = point - periods_from(obstacle, point);
-      if (!obstacle.zone.contains(image)) continue;
-      const Vec3d local = obstacle.to_local(image);
-      if (obstacle.is_mesh()
-              ? obstacle.map.is_near(local)
-              : obstacle.primitive.nearest(local).distance * (obstacle.container ? -1 : 1) < reach) {
-        return true;
-      }
-    }
-    return false;
+      if (obstacle.zone.contains(image) && obstacle.clearance(obstacle.to_local(image)) < reach) found = true;
+    });
+    return found;
+  }
+
+  /// Whether a path may touch some solid; see Sweep. It errs towards yes.
+  SLOSH_FN bool may_meet(const Vec3d& from, const Vec3d& to, bool solids_move) const {
+    const Box path = box_round(from, to);
+    if (!overlap(path, zone)) return false;
+    bool found = false;
+    zones.for_each(path, [&](int solid) {
+      const Obstacle& obstacle = all[solid];
+      const Vec3d periods = periods_from(obstacle, to);
+      if (!(periods == periods_from(obstacle, from))) found = true;
+      if (!overlap(path.shifted(-periods), obstacle.zone)) return;
+      const Vec3d end = obstacle.to_local(to - periods);
+      const Vec3d way = end - (solids_move ? obstacle.before : obstacle.now).undo(from - periods);
+      const double room = obstacle.clearance(end) - margin - obstacle.skin;
+      if (room <= 0 || room * room <= dot(way, way)) found = true;
+    });
+    return found;
   }
 };
 

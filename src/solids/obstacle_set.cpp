@@ -7,29 +7,6 @@
 namespace slosh {
 namespace {
 
-NearMap map_near(const TriangleTree& tree, const Box& bounds, double reach, std::uint8_t* near) {
-  constexpr int side = NearMap::side;
-  const Box mapped = bounds.grown(reach);
-  const Vec3d cell = mapped.size() / side;
-  const double radius = reach + norm(cell) / 2;
-  for_each_index(
-      "map_mesh", side * side * side, KOKKOS_LAMBDA(int i) {
-        const Vec3<int> place{i % side, i / side % side, i / (side * side)};
-        const Vec3d center =
-            mapped.min + Vec3d{place.x * cell.x, place.y * cell.y, place.z * cell.z} + cell / 2;
-        bool found = false;
-        tree.search(
-            [&](const Box& box) {
-              return !found && TriangleTree::squared_distance(box, center) <= radius * radius;
-            },
-            [&](const Triangle& triangle) {
-              found = found || norm(center - triangle.nearest(center)) <= radius;
-            });
-        near[i] = found ? 1 : 0;
-      });
-  return {mapped, {1 / cell.x, 1 / cell.y, 1 / cell.z}, near};
-}
-
 /// The bounds of the part of `room` that lies behind a plane, or within `reach` of it.
 Box part_behind(const Pose& plane, const Box& room, double reach) {
   const Vec3d normal = plane.rotation({0, 0, 1});
@@ -46,7 +23,7 @@ Box part_behind(const Pose& plane, const Box& room, double reach) {
 }  // namespace
 
 ObstacleSet::ObstacleSet(const SolidsScene& scene, const Bodies& bodies, double reach, double margin)
-    : scene_(&scene), view_{nullptr, static_cast<int>(scene.solids.size()), scene.basin, reach, margin} {
+    : scene_(&scene), view_{nullptr, {}, static_cast<int>(scene.solids.size()), scene.basin, reach, margin} {
   double skin = 0;
   for (const Solid& solid : scene.solids) skin = std::max(skin, solid.skin);
   view_.reach += skin;
@@ -61,10 +38,13 @@ ObstacleSet::ObstacleSet(const SolidsScene& scene, const Bodies& bodies, double 
     obstacle.floats = solid.body.has_value();
     obstacle.fulcrum.lever = norm(wetted.center() - solid.center) + norm(wetted.size()) / 2 + reach;
     if (const Mesh* mesh = solid.shape.mesh()) {
+      const GriddedMesh gridded(*mesh, view_.reach);
       DeviceMesh& copy = meshes_.emplace_back();
-      obstacle.tree = {copy.nodes.assign(mesh->nodes()), copy.triangles.assign(mesh->triangles())};
-      obstacle.map = map_near(obstacle.tree, mesh->bounds(), view_.reach,
-                              copy.near.reserve(std::size_t{NearMap::side} * NearMap::side * NearMap::side));
+      obstacle.mesh = gridded.grid;
+      obstacle.mesh.tree = {copy.nodes.assign(mesh->nodes()), copy.triangles.assign(mesh->triangles())};
+      obstacle.mesh.patch_numbers = copy.patch_numbers.assign(gridded.patch_numbers);
+      obstacle.mesh.patches = copy.patches.assign(gridded.patches);
+      obstacle.mesh.members = copy.members.assign(gridded.members);
     }
   }
   if (!obstacles_.empty()) stand_at(bodies);
@@ -89,7 +69,11 @@ void ObstacleSet::move_to(const Bodies& bodies) {
                                     : obstacle.now(local).joined(obstacle.before(local)).grown(view_.reach);
   }
   view_.zone = Box::nothing();
-  for (const Obstacle& obstacle : obstacles_) view_.zone = view_.zone.joined(obstacle.zone);
+  std::vector<Box> zones;
+  for (const Obstacle& obstacle : obstacles_)
+    view_.zone = view_.zone.joined(zones.emplace_back(obstacle.zone));
+  const IndexedBoxes index(zones, view_.basin.box, view_.basin.periodic);
+  view_.zones = index.view(index.bits().empty() ? nullptr : zone_bits_.assign(index.bits()));
   for (int axis = 0; axis < 3; ++axis) {
     if (!view_.basin.periodic[axis]) continue;
     view_.zone.min[axis] = -HUGE_VAL;

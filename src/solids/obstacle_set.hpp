@@ -6,6 +6,7 @@
 #include "bodies/bodies.hpp"
 #include "domains/device.hpp"
 #include "solids/obstacle.hpp"
+#include "solids/shortlist.hpp"
 
 namespace slosh {
 
@@ -27,17 +28,21 @@ class ObstacleSet {
   const Obstacles& view() const { return view_; }
   const Obstacle& operator[](int solid) const { return obstacles_[solid]; }
 
+  Shortlist shortlist;  ///< for whichever stage looks for the particles near solids
+
  private:
   struct DeviceMesh {
     Buffer<TreeNode> nodes{"mesh_nodes"};
     Buffer<Triangle> triangles{"mesh_triangles"};
-    Buffer<std::uint8_t> near{"mesh_near_map"};
+    Buffer<int> patch_numbers{"mesh_cells"}, members{"mesh_members"};
+    Buffer<Patch> patches{"mesh_patches"};
   };
 
   const SolidsScene* scene_;
   std::deque<DeviceMesh> meshes_;
   std::vector<Obstacle> obstacles_;
   Buffer<Obstacle> device_obstacles_{"obstacles"};
+  Buffer<std::uint32_t> zone_bits_{"obstacle_zones"};
   Obstacles view_;
 };
 

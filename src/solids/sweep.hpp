@@ -11,17 +11,12 @@ namespace slosh {
 /// path.
 using Barrier = Facing;
 
-SLOSH_FN bool overlap(const Box& a, const Box& b) {
-  return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && a.max.x >= b.min.x &&
-         a.max.y >= b.min.y && a.max.z >= b.min.z;
-}
-
-SLOSH_FN Barrier mesh_barrier(const TriangleTree& tree, const Vec3d& from, const Vec3d& to, double margin) {
+SLOSH_FN Barrier mesh_barrier(const TriangleGrid& mesh, const Vec3d& from, const Vec3d& to, double margin) {
   Barrier barrier{{}, HUGE_VAL};
   double first_crossing = HUGE_VAL;
-  const Box path = Box{lesser(from, to), greater(from, to)}.grown(margin);
+  const Box path = box_round(from, to).grown(margin);
   const auto meets_path = [&](const Box& box) { return overlap(box, path); };
-  tree.search(meets_path, [&](const Triangle& triangle) {
+  mesh.search(to, norm(to - from) + margin, meets_path, [&](const Triangle& triangle) {
     if (!meets_path(triangle.bounds())) return;
     const Vec3d span = triangle.span();
     if (dot(span, span) == 0) return;
@@ -61,11 +56,7 @@ SLOSH_FN Barrier convex_barrier(const Primitive& primitive, Vec3d from, const Ve
 SLOSH_FN Barrier barrier_of(const Obstacles& obstacles, const Obstacle& obstacle, const Vec3d& from,
                             const Vec3d& to) {
   const double margin = obstacles.margin + obstacle.skin;
-  if (obstacle.is_mesh()) {
-    const double safe = obstacles.reach - margin;
-    if (dot(to - from, to - from) < safe * safe && !obstacle.map.is_near(to)) return {{}, HUGE_VAL};
-    return mesh_barrier(obstacle.tree, from, to, margin);
-  }
+  if (obstacle.is_mesh()) return mesh_barrier(obstacle.mesh, from, to, margin);
   if (!obstacle.container) return convex_barrier(obstacle.primitive, from, to, margin);
   const Facing wall = obstacle.primitive.nearest(to);
   return {-wall.normal, -wall.distance};
@@ -79,14 +70,15 @@ class Sweep {
   SLOSH_FN Sweep(const Obstacles& obstacles, const Vec3d& from, bool solids_move, const Pushed& pushed)
       : obstacles_(obstacles), pushed_(pushed), from_(from), solids_move_(solids_move) {}
 
-  /// Where it ends up, sliding along what it meets.
+  /// Where it ends up, sliding along what it meets. If that is no solid, the tank is left to the caller.
   SLOSH_FN Vec3d towards(const Vec3d& to) {
     // Pushes that do not settle would tell of forces that are not there, so a silent trial goes first.
     for (silent_ = true;; silent_ = false) {
       end_ = to;
       last_normal_ = {};
       const bool settled = slide();
-      if (holder_ < 0 || !silent_) return end_;
+      if (holder_ < 0) return to;
+      if (!silent_) return end_;
       if (!settled) break;
     }
     silent_ = false;  // deep in a wedge: the particle stays where it was
@@ -114,13 +106,13 @@ class Sweep {
     for (int round = 0; round < most_rounds; ++round) {
       keep_in_tank();  // first, or a path could go round a sheet by way of the outside
       bool clear = true;
-      for (int solid = 0; solid < obstacles_.count; ++solid) {
+      obstacles_.zones.for_each(box_round(from_, end_), [&](int solid) {
         // A path may lead from one periodic image of a solid to the next.
         const Vec3d first = obstacles_.periods_from(obstacles_.all[solid], from_);
         const Vec3d last = obstacles_.periods_from(obstacles_.all[solid], end_);
         for (int image = 0; image < (first == last ? 1 : 2); ++image)
           clear = is_clear_of(solid, image == 0 ? first : last) && clear;
-      }
+      });
       if (clear) return true;
     }
     return false;
@@ -131,10 +123,8 @@ class Sweep {
     const Obstacle& obstacle = obstacles_.all[solid];
     const double margin = obstacles_.margin;
 
-    if (!overlap(Box{lesser(from_, end_), greater(from_, end_)}.shifted(-periods), obstacle.zone))
-      return true;
-    const Pose& start_pose = solids_move_ ? obstacle.before : obstacle.now;
-    const Vec3d start = start_pose.rotation.inverse()(from_ - periods - start_pose.shift);
+    if (!overlap(box_round(from_, end_).shifted(-periods), obstacle.zone)) return true;
+    const Vec3d start = (solids_move_ ? obstacle.before : obstacle.now).undo(from_ - periods);
     const Barrier barrier = barrier_of(obstacles_, obstacle, start, obstacle.to_local(end_ - periods));
     const double gap = barrier.distance - obstacle.skin;
     if (gap >= 0.9 * margin) return true;
@@ -169,7 +159,7 @@ class Sweep {
 template <class Pushed>
 SLOSH_FN Vec3d sweep(const Obstacles& obstacles, const Vec3d& from, const Vec3d& to, bool solids_move,
                      const Pushed& pushed) {
-  if (!overlap({lesser(from, to), greater(from, to)}, obstacles.zone)) return to;
+  if (!overlap(box_round(from, to), obstacles.zone)) return to;
   return Sweep<Pushed>(obstacles, from, solids_move, pushed).towards(to);
 }
 

@@ -1,1 +1,1 @@
-slosh_test(geometry SOURCES mesh_file_test.cpp shape_test.cpp LINKS slosh::geometry fmt::fmt)
+slosh_test(geometry SOURCES index_test.cpp mesh_file_test.cpp shape_test.cpp LINKS slosh::geometry fmt::fmt)

@@ -15,8 +15,7 @@ class Stage {
  public:
   explicit Stage(Shape shape) : shape_(std::move(shape)) {
     obstacle.primitive = shape_.primitive();
-    if (shape_.mesh() != nullptr) obstacle.tree = shape_.mesh()->tree();
-    obstacle.map = {room_, {}, &near_};
+    if (shape_.mesh() != nullptr) obstacle.mesh = gridded_.emplace(*shape_.mesh(), 2).grid;
     obstacle.before = obstacle.now = shape_.pose();
     obstacle.zone = room_;
   }
@@ -24,9 +23,10 @@ class Stage {
   Obstacles view() const {
     Basin basin;
     basin.box = room_;
-    return {&obstacle, 1, basin, 2, 0.04};
+    return {&obstacle, {1}, 1, basin, 2, 0.04};
   }
   Vec3d slide(const Vec3d& from, const Vec3d& to) const {
+    if (!view().may_meet(from, to, true)) return to;
     return sweep(view(), from, to, true, [](int, const Vec3d&, const Vec3d&) {});
   }
   /// The half-spaces that the contacts add up to, for a kernel that falls linearly.
@@ -43,7 +43,7 @@ class Stage {
  private:
   Shape shape_;
   Box room_{{-100, -100, -100}, {100, 100, 100}};
-  std::uint8_t near_ = 1;
+  std::optional<GriddedMesh> gridded_;
 };
 
 /// Two sheets that rise from the y axis by `degrees`.
