@@ -25,13 +25,16 @@ using PinnedMemory = Kokkos::HostSpace;
 
 inline void wait_for_device() { Device().fence(); }
 
-/// The indices [0, count). The hint passes a kernel's captures as arguments, which spares a GPU a copy and a
-/// wait.
+/// Passes a kernel's captures as arguments, which spares a GPU a copy and a wait.
+template <class Policy>
+auto launched_lightly(const Policy& policy) {
+  return Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+/// The indices [0, count).
 template <class... Traits>
 auto indices(int count) {
-  return Kokkos::Experimental::require(
-      Kokkos::RangePolicy<Device, Kokkos::IndexType<int>, Traits...>(0, count),
-      Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  return launched_lightly(Kokkos::RangePolicy<Device, Kokkos::IndexType<int>, Traits...>(0, count));
 }
 
 template <class Kernel>
@@ -81,20 +84,6 @@ struct FillKernel {
 template <class T>
 void fill_with(T* values, int count, T value) {
   for_each_index("fill", count, FillKernel<T>{values, value});
-}
-
-struct ExclusiveSumKernel {
-  int* values;
-  SLOSH_FN void operator()(int i, int& sum, bool final) const {
-    const int value = values[i];
-    if (final) values[i] = sum;
-    sum += value;
-  }
-};
-
-/// Replaces each of `values` by the sum of those before it.
-inline void exclusive_sum(int* values, int count) {
-  Kokkos::parallel_scan("exclusive_sum", indices(count), ExclusiveSumKernel{values});
 }
 
 /// An array whose contents are undefined.

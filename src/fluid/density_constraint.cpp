@@ -1,6 +1,7 @@
 // The constraint C = density / rest density - 1 <= 0 (Macklin and Müller 2013, equations 1 to 12), in kernel
 // radii.
 
+#include "fluid/near_walls.hpp"
 #include "fluid/stages.hpp"
 
 namespace slosh {
@@ -32,7 +33,6 @@ void compute_multipliers(const Liquid& liquid, const Tiles& tiles, const Iterati
   const Point* points = liquid.fields[liquid.points];
   Point* increments = liquid.fields[liquid.increments];
   float* lambda = liquid.fields[liquid.lambda];
-  float* last_increment = liquid.fields[liquid.last_increment];
   float* inverse_diagonal = liquid.fields[liquid.inverse_diagonal];
   const Pairs pairs = liquid.pairs();
   const Walls walls = liquid.walls();
@@ -43,32 +43,34 @@ void compute_multipliers(const Liquid& liquid, const Tiles& tiles, const Iterati
 
   for_each_pack<10>(
       WithDiagonal ? "multipliers_and_diagonal" : "multipliers", tiles, KOKKOS_LAMBDA(int first) {
-        const Vec3<Word> at = load(points, first).at;
-        Real sum = splat(1);
+        const NearWalls near(walls, first);
+        const auto [at, last_increment] = load(points, first);
+        const Real before = is_first ? Real{} : load(lambda, first);
+        Real inverse = WithDiagonal ? Real{} : load(inverse_diagonal, first);
         Vector own_gradient{};
         Real other_gradients2{};
-        pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) {
-          sum += w;
+        const Real sum = pairs.for_each(first, at, points, [&](const Pair& pair, Real /*w*/, Real g) {
           if (WithDiagonal) {
             own_gradient -= pair.offset * g;
-            other_gradients2 += g * g * pair.q2;
+            other_gradients2 += g * g * pair.ticks2();
           }
         });
-        const WallSum wall = walls.sum(first, at);
+        const WallSum wall = near.sum(at);
         const Real constraint = volume * sum + wall.share - 1.0F;
 
         if (WithDiagonal) {
-          own_gradient = own_gradient * splat(volume * radii_per_tick) + wall.gradient;
+          const float scale = volume * radii_per_tick;
+          own_gradient = own_gradient * splat(scale) + wall.gradient;
           const Real diagonal =
-              dot(own_gradient, own_gradient) + volume * volume * other_gradients2 + wall.gradients2;
-          store(inverse_diagonal, first, 1.0F / (diagonal + weights.relaxation));
+              dot(own_gradient, own_gradient) + scale * scale * other_gradients2 + wall.gradients2;
+          inverse = 1.0F / (diagonal + weights.relaxation);
+          store(inverse_diagonal, first, inverse);
         }
-        const Real before = is_first ? Real{} : load(lambda, first);
-        const Real carried = is_first ? Real{} : weights.momentum * load(last_increment, first);
-        const Real wanted = carried - weights.weight * constraint * load(inverse_diagonal, first);
+        const Real carried = is_first ? Real{} : weights.momentum * last_increment;
+        const Real wanted = carried - weights.weight * constraint * inverse;
         const Real increment = min(wanted, clamps_sum ? most - before : splat(most));
         store(lambda, first, before + increment);
-        store(last_increment, first, increment);
+
         store(increments, first, {at, increment});
       });
 }
@@ -82,16 +84,17 @@ void compute_corrections(const Liquid& liquid, const Tiles& tiles) {
 
   for_each_pack<10>(
       "corrections", tiles, KOKKOS_LAMBDA(int first) {
+        const NearWalls near(walls, first);
         const PointPack self = load(increments, first);
         Vector push{};
-        pairs.for_each<false>(first, self.at, increments, [&](const Pair& pair, Real /*w*/, Real g) {
+        pairs.for_each(first, self.at, increments, [&](const Pair& pair, Real /*w*/, Real g) {
           push -= pair.offset * ((self.w + pair.w) * g);
         });
         push = push * splat(volume);
-        walls.for_each(first, self.at, [&](const WallPatch& wall) {
-          push += walls.book(first, wall.face, wall.normal * (-ticks_per_radius * self.w * wall.slope));
+        near.for_each(self.at, [&](const WallPatch& wall) {
+          push += near.book(wall.face, wall.normal * (-ticks_per_radius * self.w * wall.slope));
         });
-        store(points, first, {walls.confine(first, moved(self.at, push)), Real{}});
+        store(points, first, {near.confine(moved(self.at, push)), self.w});
       });
 }
 

@@ -24,17 +24,18 @@ struct Liquid {
   Field<Vec3f> velocity = fields.persistent<Vec3f>("velocity");
 
   // From the search for neighbours on:
-  Field<Point> points = fields.scratch<Point>();  ///< the positions as the iterations move them
+  /// The positions as the iterations move them, with the last iteration's change of lambda.
+  Field<Point> points = fields.scratch<Point>();
   Field<std::int32_t> near_faces = fields.scratch<std::int32_t>();
   Field<float> lambda = fields.scratch<float>();  ///< the multiplier, summed over the iterations; in radii^2
   // During the iterations:
   Field<Point> increments = fields.scratch<Point>();  ///< `points`, with this iteration's change of lambda
-  Field<float> last_increment = fields.scratch<float>();
+
   Field<float> inverse_diagonal = fields.scratch<float>();
   // After them, until the next step:
   Field<Quad> mean_velocity = FieldSet::scratch_after<Quad>(increments);    ///< m/s, over the step
   Field<float> density = FieldSet::scratch_after<float>(inverse_diagonal);  ///< over the rest density
-  Field<float> pressure = FieldSet::scratch_after<float>(last_increment);   ///< Pa
+  Field<float> pressure = FieldSet::scratch_after<float>(lambda);           ///< Pa
 
   Domain domain;
   Halo halo;

@@ -14,25 +14,29 @@ struct Pairs {
   Neighbors neighbors;
   KernelKind kernel;
 
-  /// Calls `visit(pair, w, g)`; see Neighbors and Weight. What `visit` does not use is never computed.
-  template <bool MarksPadding = true, class Visit>
-  __attribute__((flatten)) SLOSH_FN void for_each(int first, const Vec3<Word>& self, const Point* points,
+  /// Calls `visit(pair, w, g)`; see Neighbors and Weight. Whatever that adds up must be zero where a particle
+  /// meets itself, as any multiple of an offset or a difference is. So the sum of w, with the particle's own,
+  /// is made here, and returned. What is not used is never computed.
+  template <class Visit>
+  __attribute__((flatten)) SLOSH_FN Real for_each(int first, const Vec3<Word>& self, const Point* points,
                                                   const Visit& visit) const {
-    if (kernel == KernelKind::wendland) {
-      for_each_with<MarksPadding>(Wendland{}, first, self, points, visit);
-    } else {
-      for_each_with<MarksPadding>(Poly6Spiky{}, first, self, points, visit);
-    }
+    if (kernel == KernelKind::wendland) return for_each_with(Wendland{}, first, self, points, visit);
+    return for_each_with(Poly6Spiky{}, first, self, points, visit);
   }
 
  private:
-  template <bool MarksPadding, class Kernel, class Visit>
-  SLOSH_FN void for_each_with(Kernel weight_of, int first, const Vec3<Word>& self, const Point* points,
+  template <class Kernel, class Visit>
+  SLOSH_FN Real for_each_with(Kernel weight_of, int first, const Vec3<Word>& self, const Point* points,
                               const Visit& visit) const {
-    neighbors.for_each<MarksPadding>(first, self, points, [&](const Pair& pair) {
-      const Weight<Real> weight = weight_of(pair.q2);
-      visit(pair, weight.w, weight.g);
-    });
+    Real sum{};
+    neighbors.for_each(
+        first, self, points, [&](Real padding) { sum = 1.0F - padding; },
+        [&](const Pair& pair) {
+          const Weight<Real> weight = weight_of(pair.softened2, radii_per_tick);
+          sum += weight.w;
+          visit(pair, weight.w, weight.g);
+        });
+    return sum;
   }
 };
 

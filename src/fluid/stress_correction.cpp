@@ -1,5 +1,7 @@
 #include "fluid/stress_correction.hpp"
 
+#include "fluid/near_walls.hpp"
+
 namespace slosh {
 
 void apply_stress_correction(Liquid& liquid, const StepPlan& plan, const ShearColumns& shear) {
@@ -16,6 +18,7 @@ void apply_stress_correction(Liquid& liquid, const StepPlan& plan, const ShearCo
 
   for_each_pack(
       "stress_correction", liquid.all_tiles(), KOKKOS_LAMBDA(int first) {
+        const NearWalls near(walls, first);
         const Vec3<Word> at = load(points, first).at;
         const ShearState own = shear.read(first);
         Vector gradient{};
@@ -29,10 +32,9 @@ void apply_stress_correction(Liquid& liquid, const StepPlan& plan, const ShearCo
           roughening += (other.roughness - own.roughness) * w;
         });
         push = (push + own.stress * gradient) * splat(volume);
-        walls.for_each(first, at, [&](const WallPatch& wall) {
+        near.for_each(at, [&](const WallPatch& wall) {
           const Real normal_stress = dot(wall.normal, own.stress * wall.normal);
-          push +=
-              walls.book(first, wall.face, wall.normal * (-ticks_per_radius * normal_stress * wall.slope));
+          push += near.book(wall.face, wall.normal * (-ticks_per_radius * normal_stress * wall.slope));
         });
         store(velocity, first,
               load(velocity, first) + push * splat(speed_per_tick) - roughening * splat(calming));

@@ -1,5 +1,7 @@
 #include "fluid/stresses.hpp"
 
+#include "fluid/near_walls.hpp"
+
 #include "fluid/stress_correction.hpp"
 
 namespace slosh {
@@ -31,10 +33,10 @@ struct Smoothing {
   }
 
   /// The change of `velocity` that a wall makes in one substep.
-  SLOSH_FN Vector drag(const Walls& walls, int first, const WallPatch& wall, const Vector& velocity) const {
+  SLOSH_FN Vector drag(const NearWalls& near, const WallPatch& wall, const Vector& velocity) const {
     if (wall_friction == 0) return {};
     const Vector change = (velocity - wall.velocity) * (-wall_friction * wall.share);
-    walls.book(first, wall.face, change * splat(ticks_per_speed));
+    near.book(wall.face, change * splat(ticks_per_speed));
     return change;
   }
 };
@@ -71,31 +73,32 @@ void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan
 
   for_each_pack(
       "measure_and_smooth", tiles, KOKKOS_LAMBDA(int first) {
+        const NearWalls near(walls, first);
         const Vec3<Word> at = load(points, first).at;
         const Vector own = load(mean_velocity, first).v;
 
+        const Real multiplier = has_lambda ? load(lambda, first) : Real{};
         const Real cancelled = splat(share_to_cancel);
         const Real ticks_per_speed = splat(smoothing.ticks_per_speed);
-        Real sum = splat(1);
         Real virial{};
         Vector roughness{};
         Tensor moment{};  // of the pushes of a unit lambda, about where the neighbours were before the step
-        pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) {
+        const Real sum = pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) {
           const Vector relative = pair.fetch(mean_velocity).v - own;
-          sum += w;
-          virial += g * pair.q2;
+
+          virial += g * pair.ticks2();
           roughness += relative * w;
           if (WithShear)
             moment.add_outer(pair.offset * g, pair.offset * cancelled + relative * ticks_per_speed);
         });
 
         Real share = volume * sum;
-        virial *= volume;
+        virial *= volume * radii_per_tick * radii_per_tick;
         Vector smoothed = own + smoothing.blend(roughness, share);
-        walls.for_each(first, at, [&](const WallPatch& wall) {
+        near.for_each(at, [&](const WallPatch& wall) {
           share += wall.share;
           virial += wall.slope * wall.distance;
-          smoothed += smoothing.drag(walls, first, wall, own);
+          smoothed += smoothing.drag(near, wall, own);
           if (WithShear) {
             const Real lever = cancelled * wall.distance * ticks_per_radius -
                                dot(own - wall.velocity, wall.normal) * ticks_per_speed;
@@ -103,7 +106,6 @@ void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan
           }
         });
 
-        const Real multiplier = has_lambda ? load(lambda, first) : Real{};
         store(velocity, first, smoothed);
         store(density, first, share);
         store(pressure, first, 0.0F + pascals * multiplier * virial / 3.0F);
@@ -133,6 +135,7 @@ void smooth_again(Liquid& liquid, const Smoothing& smoothing, Quad* before) {
   liquid.compute_and_share([&](const Tiles& tiles) { for_each_pack("copy_velocity", tiles, copy); }, before);
   for_each_pack(
       "viscous_substep", liquid.all_tiles(), KOKKOS_LAMBDA(int first) {
+        const NearWalls near(walls, first);
         const Vec3<Word> at = load(points, first).at;
         const Vector own = load(before, first).v;
         Vector roughness{};
@@ -140,8 +143,7 @@ void smooth_again(Liquid& liquid, const Smoothing& smoothing, Quad* before) {
           roughness += (pair.fetch(before).v - own) * w;
         });
         Vector smoothed = own + smoothing.blend(roughness, load(density, first));
-        walls.for_each(first, at,
-                       [&](const WallPatch& wall) { smoothed += smoothing.drag(walls, first, wall, own); });
+        near.for_each(at, [&](const WallPatch& wall) { smoothed += smoothing.drag(near, wall, own); });
         store(velocity, first, smoothed);
       });
 }

@@ -5,6 +5,8 @@
 
 #include "fluid/surface_tension.hpp"
 
+#include "fluid/near_walls.hpp"
+
 #include <numbers>
 
 namespace slosh {
@@ -66,23 +68,24 @@ void attract_and_find_stress(const Liquid& liquid, const Tiles& tiles, const Ten
 
   for_each_pack(
       "cohesion", tiles, KOKKOS_LAMBDA(int first) {
+        const NearWalls near(walls, first);
         const Vec3<Word> at = load(points, first).at;
         Vector inwards{};
         Vector pull{};
         Stress cohesive{};
         pairs.for_each(first, at, points, [&](const Pair& pair, Real /*w*/, Real g) {
           const Vector offset = pair.offset * splat(radii_per_tick);
-          const Real k = tension.cohesion * max(1.0F - pair.q2, Real{});
+          const Real k = tension.cohesion * positive_share(1.0F - pair.q2());
           inwards -= offset * g;
           pull -= offset * k;
           cohesive.add_outer(offset, k);
         });
         inwards = inwards * splat(volume);
-        walls.for_each(first, at, [&](const WallPatch& wall) {
+        near.for_each(at, [&](const WallPatch& wall) {
           inwards -= wall.normal * (0.5F * wall.slope);
           const Real gap = max(1.0F - wall.distance * wall.distance, Real{});
           const Vector wall_pull = wall.normal * (-tension.wall_cohesion * gap * gap * gap);
-          walls.book(first, wall.face, wall_pull * splat(tension.ticks));
+          near.book(wall.face, wall_pull * splat(tension.ticks));
           pull += wall_pull;
         });
 
@@ -116,6 +119,7 @@ void apply_surface_tension(Liquid& liquid, const StepPlan& plan, Buffer<Quad>& s
   const float per_radius = liquid.calibration.volume * radii_per_tick;
   for_each_pack(
       "surface_stress", liquid.all_tiles(), KOKKOS_LAMBDA(int first) {
+        const NearWalls near(walls, first);
         const Vec3<Word> at = load(points, first).at;
         const Stress own{load(tension.diagonals, first).v, load(tension.shears, first).v};
         Vector gradient{};
@@ -126,9 +130,9 @@ void apply_surface_tension(Liquid& liquid, const StepPlan& plan, Buffer<Quad>& s
           pull += Stress{pair.fetch(tension.diagonals).v, pair.fetch(tension.shears).v} * towards;
         });
         pull = (pull + own * gradient) * splat(per_radius);
-        walls.for_each(first, at, [&](const WallPatch& wall) {
+        near.for_each(at, [&](const WallPatch& wall) {
           const Vector wall_pull = wall.normal * (-wall.slope * dot(wall.normal, own * wall.normal));
-          walls.book(first, wall.face, wall_pull * splat(tension.ticks));
+          near.book(wall.face, wall_pull * splat(tension.ticks));
           pull += wall_pull;
         });
         store(velocity, first, load(velocity, first) + pull * splat(tension.kick));

@@ -25,25 +25,46 @@ void locate(const FieldSet& fields, const Lattice& lattice, const BlockSlots& bl
       });
 }
 
+/// The counts of some bins. Kernels that take them one at a time are several times slower.
+struct alignas(16) Counts {
+  static constexpr int size = 16;
+  int of[size];
+};
+
+/// Replaces each count by the sum of those before it.
+void accumulate(Counts* groups, int group_count) {
+  Kokkos::parallel_scan(
+      "accumulate_bins", indices(group_count), KOKKOS_LAMBDA(int group, int& sum, bool final) {
+        Counts counts = groups[group];
+        for (int& count : counts.of) {
+          const int before = sum;
+          sum += count;
+          count = before;
+        }
+        if (final) groups[group] = counts;
+      });
+}
+
 /// Completes `bin`, counts the rows of each bin into `start`, and gives each row some `place` within its bin.
-void count_rows(int rows, const int* block_of_slot, std::uint32_t* bin, int* start, int* place) {
+void count_rows(int rows, const int* block_of_slot, int thinning, std::uint32_t* bin, int* start,
+                int* place) {
   for_each_index(
       "count_bins", rows, KOKKOS_LAMBDA(int row) {
         if (bin[row] == no_bin) return;
         const std::uint32_t own =
             block_of_slot[bin[row] / Bins::per_block] * Bins::per_block + bin[row] % Bins::per_block;
         bin[row] = own;
-        place[row] = Kokkos::atomic_fetch_add(&start[own], 1);
+        place[row] = Kokkos::atomic_fetch_add(&start[own >> thinning], 1);
       });
 }
 
 /// Moves each row to its final `place`. Within a bin that goes by id, which undoes the chance order of
 /// counting.
-void move_rows(const FieldSet& fields, const std::uint32_t* bin, const int* start, int* members, int* place,
-               int* sorted_bin) {
+void move_rows(const FieldSet& fields, const std::uint32_t* bin, int thinning, const int* start, int* members,
+               int* place, int* sorted_bin) {
   for_each_index(
       "group_rows", fields.size(), KOKKOS_LAMBDA(int row) {
-        if (bin[row] != no_bin) members[start[bin[row]] + place[row]] = row;
+        if (bin[row] != no_bin) members[start[bin[row] >> thinning] + place[row]] = row;
       });
   const Rows from = fields.rows();
   const Rows to = fields.spare_rows();
@@ -53,13 +74,24 @@ void move_rows(const FieldSet& fields, const std::uint32_t* bin, const int* star
         const std::uint32_t own = bin[row];
         if (own == no_bin) return;
         const std::int64_t id = id_of(tag[row]);
-        int target = start[own];
-        for (int k = target, end = start[own + 1]; k < end; ++k)
-          target += static_cast<int>(id_of(tag[members[k]]) < id);
+        int target = start[own >> thinning];
+        for (int k = target, end = start[(own >> thinning) + 1]; k < end; ++k) {
+          const std::uint32_t other = thinning > 0 ? bin[members[k]] : own;
+          target += static_cast<int>(other == own ? id_of(tag[members[k]]) < id : other < own);
+        }
         from.copy(row, to, target);
         place[row] = target;
         sorted_bin[target] = static_cast<int>(own);
       });
+}
+
+/// Spray leaves most bins empty. Listing fewer of them bounds the memory for each row, and changes no order.
+int thinning_for(int rows, int blocks) {
+  constexpr std::int64_t most_bins_per_row = 16;
+  int thinning = 0;
+  while (thinning < 5 && std::int64_t{blocks} * Bins::per_block >> thinning > most_bins_per_row * rows)
+    ++thinning;
+  return thinning;
 }
 
 }  // namespace
@@ -72,12 +104,14 @@ void CellGrid::sort(FieldSet& fields) {
     locate(fields, lattice_, blocks_.open(), bin);
   } while (!blocks_.number());
 
-  const int bin_count = (blocks_.count() + 1) * Bins::per_block + 1;
+  thinning_ = thinning_for(rows, blocks_.count());
+  const int groups = (blocks_.count() + 1) * (Bins::per_block / Counts::size >> thinning_) + 1;
+  const int bin_count = groups * Counts::size;
   int* start = start_.reserve(bin_count);
-  fill_with(start, bin_count, 0);
-  count_rows(rows, blocks_.slots().numbers, bin, start, place);
-  exclusive_sum(start, bin_count);
-  move_rows(fields, bin, start, members_.reserve(rows), place, sorted_bin_.reserve(rows));
+  fill_with(reinterpret_cast<Counts*>(start), groups, Counts{});
+  count_rows(rows, blocks_.slots().numbers, thinning_, bin, start, place);
+  accumulate(reinterpret_cast<Counts*>(start), groups);
+  move_rows(fields, bin, thinning_, start, members_.reserve(rows), place, sorted_bin_.reserve(rows));
   fields.adopt_spare_rows(blocks_.some_missing() ? to_host(start + bin_count - 1, 1).front() : rows);
 }
 

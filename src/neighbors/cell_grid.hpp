@@ -17,11 +17,18 @@ struct Bins {
   static constexpr int block_x = 32, block_y = 4, block_z = 4;
   static constexpr int per_block = block_x * block_y * block_z;
 
-  const int* start;   ///< the first row of each bin, with an empty block after the last
+  struct Run {
+    int first = 0, end = 0;  ///< rows
+  };
+
+  /// The first row of each bin, with an empty block after the last. Only one bin in 2^`thinning` is listed,
+  /// so a run may hold more rows than were asked for.
+  const int* start;
   const int* of_row;  ///< each row's bin
   const int* around;  ///< see BlockTable
   BlockSlots blocks;
   int block_count;
+  int thinning;
 
   /// For the bin with the lattice coordinates x, y, z.
   SLOSH_FN static BlockKey key(std::int64_t x, std::int64_t y, std::int64_t z) {
@@ -31,33 +38,52 @@ struct Bins {
     return static_cast<int>(((z & 3) * block_y + (y & 3)) * block_x + (x & 31));
   }
 
-  /// Calls `visit(first_row, end_row)` for the bins from `from_dx` to `to_dx` beside `bin`, in the line `dy`
+  /// `block_count` if there is none.
+  SLOSH_FN int block_beside(int block, int dx, int dy, int dz) const {
+    return around[block * 27 + 13 + dz * 9 + dy * 3 + dx];
+  }
+  SLOSH_FN int first_row(int block) const { return start[place_of(block, 0)]; }
+
+  /// The bins from `from_x` to `to_x`, counted from the start of the block of `bin`, in the line `dy` and
+  /// `dz` cells away from it. They must lie in one block.
+  SLOSH_FN Run run(int bin, int from_x, int to_x, int dy, int dz) const {
+    const int y = ((bin >> 5) & 3) + dy;
+    const int z = ((bin >> 7) & 3) + dz;
+    return run_in(block_beside(bin >> 9, from_x >> 5, y >> 2, z >> 2), within_block(from_x, y, z),
+                  within_block(to_x, y, z));
+  }
+
+  /// Calls `visit(run)` for the bins from `from_dx` to `to_dx` beside `bin`, in the line `dy`
   /// and `dz` cells away: once, or twice in the order of x if they lie in two blocks.
   template <class Visit>
   SLOSH_FN void for_each_run(int bin, int from_dx, int to_dx, int dy, int dz, const Visit& visit) const {
-    const int y = ((bin >> 5) & 3) + dy;
-    const int z = ((bin >> 7) & 3) + dz;
-    const int* line_blocks = around + (bin >> 9) * 27 + 13 + (z >> 2) * 9 + (y >> 2) * 3;
     const int last = (bin & 31) + to_dx;
-    for (int x = (bin & 31) + from_dx; x <= last; x = (x | 31) + 1) {
-      const int* first = start + line_blocks[x >> 5] * per_block + within_block(x, y, z);
-      visit(first[0], first[lesser(last, x | 31) - x + 1]);
-    }
+    for (int x = (bin & 31) + from_dx; x <= last; x = (x | 31) + 1)
+      visit(run(bin, x, lesser(last, x | 31), dy, dz));
   }
 
-  /// Calls `visit(row)` for each row in the bins that the box from `low` to `high` touches.
+  /// Calls `visit(row)` for each row in the bins that the box from `low` to `high` touches, and maybe for
+  /// others.
   template <class Visit>
   SLOSH_FN void for_each_row(const Ticks& low, const Ticks& high, const Visit& visit) const {
     const std::int64_t last = high.x >> x_shift;
     for (std::int64_t z = low.z >> Lattice::cell_bits; z <= high.z >> Lattice::cell_bits; ++z) {
       for (std::int64_t y = low.y >> Lattice::cell_bits; y <= high.y >> Lattice::cell_bits; ++y) {
         for (std::int64_t x = low.x >> x_shift; x <= last; x = (x | 31) + 1) {
-          const int* first =
-              start + blocks.find(key(x, y, z), block_count) * per_block + within_block(x, y, z);
-          for (int row = first[0]; row < first[lesser(last, x | 31) - x + 1]; ++row) visit(row);
+          const Run rows = run_in(blocks.find(key(x, y, z), block_count), within_block(x, y, z),
+                                  within_block(lesser(last, x | 31), y, z));
+          for (int row = rows.first; row < rows.end; ++row) visit(row);
         }
       }
     }
+  }
+
+ private:
+  SLOSH_FN unsigned place_of(int block, int bin) const {
+    return (static_cast<unsigned>(block) * per_block + bin) >> thinning;
+  }
+  SLOSH_FN Run run_in(int block, int first_bin, int last_bin) const {
+    return {start[place_of(block, first_bin)], start[place_of(block, last_bin) + 1]};
   }
 };
 
@@ -73,13 +99,14 @@ class CellGrid {
   /// For each row before the last sort that was not dropped, the row that it became. In device memory.
   const int* moved_to() const { return place_.data(); }
   Bins bins() const {
-    return {start_.data(), sorted_bin_.data(), blocks_.around(), blocks_.slots(), blocks_.count()};
+    return {start_.data(), sorted_bin_.data(), blocks_.around(), blocks_.slots(), blocks_.count(), thinning_};
   }
   const Lattice& lattice() const { return lattice_; }
 
  private:
   Lattice lattice_;
   BlockTable blocks_;
+  int thinning_ = 0;
   Buffer<int> start_{"bin_starts"};
   Buffer<std::uint32_t> bin_{"unsorted_bins"};
   Buffer<int> place_{"sort_places"};

@@ -11,15 +11,18 @@
 
 namespace slosh {
 
-/// A pack of particles and one neighbour of each.
-///
-/// A lane that has run out of neighbours gets itself, with `q2` above 1. Whatever a kernel adds up must be
-/// exactly zero there, as it is for a neighbour that has drifted out of reach.
+/// A pack of particles and one neighbour of each. Lists are padded with the particle itself.
 struct Pair {
-  Vector offset;  ///< from the neighbour to the particle, in ticks
-  Real q2;        ///< the squared distance in cells; never zero
-  Real w;         ///< of the neighbour's Point
+  static constexpr float tiny = 1e-8F;
+
+  Vector offset;   ///< from the neighbour to the particle, in ticks
+  Real softened2;  ///< its square plus `tiny`, which is safe to divide by
+  Real w;          ///< of the neighbour's Point
   Others others;
+
+  SLOSH_FN Real ticks2() const { return softened2 - tiny; }
+  /// The squared distance in cells.
+  SLOSH_FN Real q2() const { return softened2 * (1 / (Lattice::ticks_per_cell * Lattice::ticks_per_cell)); }
 
   /// The neighbours' records in another column.
   template <class Record>
@@ -33,20 +36,15 @@ struct Neighbors {
   Lists lists;
 
   /// The one neighbour loop: calls `visit(pair)` for the pack at `first`, which lies at `self`, with the
-  /// neighbours' positions taken from `points`. The order is by line of cells, bin and id, and so follows
-  /// from geometry alone.
-  /// A kernel whose every term is a multiple of the offset may go without `MarksPadding`, which is a little
-  /// quicker.
-  template <bool MarksPadding = true, class Visit>
-  SLOSH_FN void for_each(int first, const Vec3<Word>& self, const Point* points, const Visit& visit) const {
-    constexpr float cells_per_tick = 1 / Lattice::ticks_per_cell;
-    lists.for_each(first, [&](const Others& others, Real least_q2) {
+  /// neighbours' positions taken from `points`. The order follows from geometry and ids alone. Before that it
+  /// calls `begin(padding)` with the number of pairs in which a particle will meet itself.
+  template <class Begin, class Visit>
+  SLOSH_FN void for_each(int first, const Vec3<Word>& self, const Point* points, const Begin& begin,
+                         const Visit& visit) const {
+    lists.for_each(first, begin, [&](const Others& others) {
       const PointPack other = as_pack_of(points, others.load(points));
-      const Vector offset = ticks_between(self, other.at);
-      visit(Pair{
-          offset,
-          dot(offset, offset) * (cells_per_tick * cells_per_tick) + (MarksPadding ? least_q2 : splat(1e-12F)),
-          other.w, others});
+      const Vector d = ticks_between(self, other.at);
+      visit(Pair{d, Pair::tiny + d.x * d.x + d.y * d.y + d.z * d.z, other.w, others});
     });
   }
 };

@@ -52,9 +52,9 @@ class Candidates {
     count_ = 0;
     for (int dz = -1; dz <= 1; ++dz) {
       for (int dy = -1; dy <= 1; ++dy) {
-        bins.for_each_run(bin, -Bins::per_cell, 2 * Bins::per_cell - 1, dy, dz, [&](int first, int end) {
-          if (first <= row && row < end) place_of_row_zero_ = count_ - first;
-          append(points, first, end);
+        bins.for_each_run(bin, -Bins::per_cell, 2 * Bins::per_cell - 1, dy, dz, [&](Bins::Run run) {
+          if (run.first <= row && row < run.end) place_of_row_zero_ = count_ - run.first;
+          append(points, run.first, run.end);
         });
       }
     }
@@ -137,20 +137,21 @@ class ChunkLists {
     return sheets;
   }
 
-  void write(std::size_t next_sheet, Sheet* sheets, PackExtent* extents, float* counts) {
+  void write(std::size_t next_sheet, Sheet* sheets, PackExtent* extents, float* paddings) {
     using Four = std::int32_t __attribute__((vector_size(16)));
     for (int pack = 0; pack < packs_; ++pack) {
       const int longest = this->longest(pack);
       extents[first_ / lanes + pack] = {static_cast<std::uint32_t>(next_sheet), longest};
-      ensure_room(entries_, starts_[(pack + 1L) * lanes] + longest + 4);
+
       for (int k = 0; k < lanes; ++k) {
         const int i = pack * lanes + k;
+        const int padding = longest - count(i);
         const std::uint32_t* list = &entries_[starts_[i]];
         const Four itself = 2 * (first_ + i) + Four{};
-        Four left = count(i) - Four{0, 1, 2, 3};
-        counts[first_ + i] = static_cast<float>(count(i));
-        for (int at = 0; at < longest; at += 4, left -= 4) {
-          const Four entries = left > 0 ? load_as<Four>(list, at) : itself;
+        Four place = Four{0, 1, 2, 3} - padding;
+        paddings[first_ + i] = static_cast<float>(padding);
+        for (int at = 0; at < longest; at += 4, place += 4) {
+          const Four entries = place >= 0 ? load_as<Four>(list, std::max(at - padding, -3)) : itself;
           std::memcpy(sheets[next_sheet + at / 4].entries[k], &entries, sizeof entries);
         }
       }
@@ -169,8 +170,9 @@ class ChunkLists {
   int first_ = 0;
   int packs_ = 0;
   Candidates candidates_;
-  std::array<std::size_t, chunk_rows + 1> starts_{};
-  std::vector<std::uint32_t> entries_;
+  std::array<std::size_t, chunk_rows + 1> starts_{
+      3};  ///< after room to read a four that begins in the padding
+  std::vector<std::uint32_t> entries_ = std::vector<std::uint32_t>(8);
 };
 
 }  // namespace
@@ -179,7 +181,7 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
   const int packs = (rows + lanes - 1) / lanes;
   const int chunks = (rows + chunk_rows - 1) / chunk_rows;
   PackExtent* extents = extents_.reserve(packs);
-  float* counts = counts_.reserve(rows + lanes);
+  float* paddings = paddings_.reserve(rows + lanes);
   auto wanted = static_cast<std::size_t>(packs * (typical_count_ / 4 + 1));
   do {
     Sheet* sheets = sheets_.reserve(wanted);
@@ -192,7 +194,7 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
         lists.find(bins, tag, points, chunk * chunk_rows, std::min(rows, (chunk + 1) * chunk_rows));
         const std::size_t count = lists.sheet_count();
         const std::size_t first = Kokkos::atomic_fetch_add(&wanted, count);
-        if (first + count <= sheets_.capacity()) lists.write(first, sheets, extents, counts);
+        if (first + count <= sheets_.capacity()) lists.write(first, sheets, extents, paddings);
       }
     });
   } while (wanted > sheets_.capacity());

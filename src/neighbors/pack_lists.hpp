@@ -32,17 +32,17 @@ struct PackExtent {
 struct Lists {
   const Sheet* sheets;
   const PackExtent* extents;
-  const float* counts;  ///< by row
+  const float* paddings;  ///< by row
 
-  /// Calls `visit(others, least_q2)`, with a tiny `least_q2` for a true neighbour and one above 1 for
-  /// padding.
-  template <class Visit>
-  SLOSH_FN void for_each(int first, const Visit& visit) const {
+  /// Calls `begin(padding)` with the number of entries that are the row itself, then `visit(others)` for all.
+  /// The padding comes first, where it leaves no trace in the rounding of a sum.
+  template <class Begin, class Visit>
+  SLOSH_FN void for_each(int first, const Begin& begin, const Visit& visit) const {
     const PackExtent extent = extents[first / lanes];
     const Sheet* sheet = sheets + extent.first_sheet;
-    Real overrun = 2.0F - 2.0F * load(counts, first);
-    for (unsigned k = 0; k < static_cast<unsigned>(extent.longest); ++k, overrun += 2.0F) {
-      visit(Others{&sheet[k / 4].entries[0][k % 4]}, max(overrun, splat(1e-12F)));
+    begin(load(paddings, first));
+    for (unsigned k = 0; k < static_cast<unsigned>(extent.longest); ++k) {
+      visit(Others{&sheet[k / 4].entries[0][k % 4]});
     }
   }
 };
@@ -52,13 +52,13 @@ class ListStorage {
   explicit ListStorage(double typical_count) : typical_count_(typical_count) {}
 
   void build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows);
-  Lists view() const { return {sheets_.data(), extents_.data(), counts_.data()}; }
+  Lists view() const { return {sheets_.data(), extents_.data(), paddings_.data()}; }
 
  private:
   double typical_count_;
   Buffer<Sheet> sheets_{"neighbor_lists"};
   Buffer<PackExtent> extents_{"neighbor_extents"};
-  Buffer<float> counts_{"neighbor_counts"};
+  Buffer<float> paddings_{"neighbor_paddings"};
 };
 
 }  // namespace slosh

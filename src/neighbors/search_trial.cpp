@@ -44,15 +44,17 @@ SearchTrial search_by_cells(const std::vector<Vec3d>& points, double typical_cou
   fill_with<std::uint64_t>(signatures, rows, 0);
   for_each_pack(
       "sign_neighbors", Tiles::all(rows), KOKKOS_LAMBDA(int first) {
-        neighbors.for_each(first, load(records, first).at, records, [&](Pair pair) {
-          for (int k = 0; k < lanes && first + k < rows; ++k) {
-            const auto other = static_cast<int>(lane(pair.w, k));
-            const Vec3d offset = position[first + k] - position[other];
-            if (other != first + k && dot(offset, offset) < 1 - SearchTrial::doubt) {
-              signatures[id[first + k]] += scramble(id[other]);
-            }
-          }
-        });
+        neighbors.for_each(
+            first, load(records, first).at, records, [](Real /*padding*/) {},
+            [&](Pair pair) {
+              for (int k = 0; k < lanes && first + k < rows; ++k) {
+                const auto other = static_cast<int>(lane(pair.w, k));
+                const Vec3d offset = position[first + k] - position[other];
+                if (other != first + k && dot(offset, offset) < 1 - SearchTrial::doubt) {
+                  signatures[id[first + k]] += scramble(id[other]);
+                }
+              }
+            });
       });
   trial.signatures = to_host(signatures, rows);
   return trial;

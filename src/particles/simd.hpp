@@ -50,6 +50,24 @@ SLOSH_FN Real rsqrt(Real a) {
 #endif
 }
 
+SLOSH_FN Real rough_sqrt(Real a) {
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+  return a;
+#else
+  return std::sqrt(a);
+#endif
+}
+
+/// max(a, 0), for an `a` of at most 1. It costs a GPU no instruction.
+SLOSH_FN Real positive_share(Real a) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(a);
+#else
+  return max(a, 0);
+#endif
+}
+
 #else
 
 using Real = float __attribute__((vector_size(4 * lanes)));
@@ -66,27 +84,32 @@ SLOSH_FN Real max(Real a, Real b) { return _mm512_maskz_max_ps(0xffff, a, b); }
 SLOSH_FN Real min(Real a, Real b) { return _mm512_maskz_min_ps(0xffff, a, b); }
 /// Good to 2^-14.
 SLOSH_FN Real rsqrt(Real a) { return _mm512_maskz_rsqrt14_ps(0xffff, a); }
+SLOSH_FN Real rough_sqrt(Real a) { return a * rsqrt(a); }
 /// Bit k is set if lane k of `a` is less than that of `b`.
 SLOSH_FN unsigned lanes_below(Real a, Real b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
 #elif SLOSH_LANES == 8
 SLOSH_FN Int round_to_int(Real a) { return Int(_mm256_cvtps_epi32(a)); }
 SLOSH_FN Real max(Real a, Real b) { return _mm256_max_ps(a, b); }
 SLOSH_FN Real min(Real a, Real b) { return _mm256_min_ps(a, b); }
+SLOSH_FN Real rough_sqrt(Real a) { return _mm256_sqrt_ps(a); }
 /// Not the approximate instruction, whose bits differ between makers.
-SLOSH_FN Real rsqrt(Real a) { return 1.0F / _mm256_sqrt_ps(a); }
+SLOSH_FN Real rsqrt(Real a) { return 1.0F / rough_sqrt(a); }
 SLOSH_FN unsigned lanes_below(Real a, Real b) { return _mm256_movemask_ps(Real(a < b)); }
 #else
 SLOSH_FN Int round_to_int(Real a) { return __builtin_convertvector(a + (a < 0 ? -0.5F : 0.5F), Int); }
 SLOSH_FN Real max(Real a, Real b) { return a > b ? a : b; }
 SLOSH_FN Real min(Real a, Real b) { return a < b ? a : b; }
-SLOSH_FN Real rsqrt(Real a) {
-  return 1.0F / Real{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
+SLOSH_FN Real rough_sqrt(Real a) {
+  return Real{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
 }
+SLOSH_FN Real rsqrt(Real a) { return 1.0F / rough_sqrt(a); }
 SLOSH_FN unsigned lanes_below(Real a, Real b) {
   const Int bits = (a < b) & Int{1, 2, 4, 8};
   return (bits[0] | bits[1]) | (bits[2] | bits[3]);
 }
 #endif
+
+SLOSH_FN Real positive_share(Real a) { return max(a, Real{}); }
 
 /// Whether a comparison of packs holds in some lane.
 SLOSH_FN bool any(Int condition) { return lanes_below(to_real(condition), Real{}) != 0; }
@@ -136,7 +159,8 @@ SLOSH_FN void store(Vec3f* column, int first, Vector pack) {
 }
 
 // For formulas that are templates on their number type.
-SLOSH_FN double max(double a, double b) { return a > b ? a : b; }
+SLOSH_FN double positive_share(double a) { return a > 0 ? a : 0; }
+SLOSH_FN double rough_sqrt(double a) { return sqrt(a); }
 SLOSH_FN double rsqrt(double a) { return 1 / sqrt(a); }
 
 }  // namespace slosh

@@ -36,12 +36,14 @@ std::vector<std::vector<int>> visit_neighbors(const std::vector<Vec3d>& position
   for_each_pack(
       "visit", Tiles::all(rows), KOKKOS_LAMBDA(int first) {
         int found[lanes] = {};
-        neighbors.for_each(first, load(points, first).at, points, [&](Pair pair) {
-          for (int l = 0; l < lanes && first + l < rows; ++l) {
-            if (lane(pair.q2, l) > 1.5F || found[l] == most) continue;
-            visited[tag[first + l] * most + found[l]++] = static_cast<int>(lane(pair.w, l));
-          }
-        });
+        neighbors.for_each(
+            first, load(points, first).at, points, [](Real /*padding*/) {},
+            [&](Pair pair) {
+              for (int l = 0; l < lanes && first + l < rows; ++l) {
+                if (lane(pair.w, l) == static_cast<float>(tag[first + l]) || found[l] == most) continue;
+                visited[tag[first + l] * most + found[l]++] = static_cast<int>(lane(pair.w, l));
+              }
+            });
       });
 
   const std::vector<int> flat = to_host(visited, static_cast<std::size_t>(rows) * most);
