@@ -71,6 +71,8 @@ Calibration calibrate(const SolverSettings& solver) {
       static_cast<float>(0.85 * squared_gradients / strongest_response(sites, solver.support));
   calibration.wall_height = static_cast<float>(behind_wall / std::pow(depth, 4));
   calibration.wall_reach = static_cast<float>(0.5 / solver.support + depth);
+  const double wall_curvature = 3 * wall_slope / depth;
+  calibration.stable_increment = static_cast<float>(1 / (2 * wall_curvature));
   return calibration;
 }
 

@@ -20,6 +20,9 @@ struct Calibration {
   /// is what the lattice's mirror image would add, and it changes as fast.
   float wall_height = 0;
   float wall_reach = 0;
+  /// Between two walls their gradients cancel but their curvatures add. A larger change of lambda than this
+  /// throws a particle from one past the middle towards the other, and the iterations diverge.
+  float stable_increment = 0;
 };
 
 Calibration calibrate(const SolverSettings& solver);

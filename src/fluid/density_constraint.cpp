@@ -13,6 +13,7 @@ struct IterationWeights {
   float weight = 1;
   float momentum = 0;
   float relaxation = 0;
+  float largest = HUGE_VALF;  ///< change, either way
 };
 
 IterationWeights weights_for(const Liquid& liquid, const StepPlan& plan, int iteration) {
@@ -23,8 +24,12 @@ IterationWeights weights_for(const Liquid& liquid, const StepPlan& plan, int ite
   // Chebyshev weights of the fourth kind (Lottes 2022): the error falls as 1 / N^2, where Jacobi's falls as 1
   // / N.
   const double k = iteration + 1;
+  // Few iterations in a long step, as a scene may fix them, must still bear the liquid's weight.
+  const double usual = std::pow(scene.scales.speed * plan.dt / scene.support(), 2) / plan.iterations;
+  const float largest = std::max(liquid.calibration.stable_increment, static_cast<float>(4 * usual));
   return {static_cast<float>(plan.softening * liquid.calibration.jacobi_weight * (8 * k - 4) / (2 * k + 1)),
-          static_cast<float>((2 * k - 3) / (2 * k + 1)), 0.02F * liquid.calibration.diagonal};
+          static_cast<float>((2 * k - 3) / (2 * k + 1)), 0.02F * liquid.calibration.diagonal,
+          scene.solver.boundary == BoundaryKind::analytic ? largest : HUGE_VALF};
 }
 
 template <bool WithDiagonal>
@@ -67,10 +72,10 @@ void compute_multipliers(const Liquid& liquid, const Tiles& tiles, const Iterati
           store(inverse_diagonal, first, inverse);
         }
         const Real carried = is_first ? Real{} : weights.momentum * last_increment;
-        const Real wanted = carried - weights.weight * constraint * inverse;
+        const Real wanted = clamp(carried - weights.weight * constraint * inverse, splat(-weights.largest),
+                                  splat(weights.largest));
         const Real increment = min(wanted, clamps_sum ? most - before : splat(most));
         store(lambda, first, before + increment);
-
         store(increments, first, {at, increment});
       });
 }

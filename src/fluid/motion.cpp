@@ -106,10 +106,6 @@ void update_velocities(Liquid& liquid, const StepPlan& plan) {
   const double metres_per_tick = 1 / lattice.ticks_per_metre();
   const double per_second = 1 / plan.dt;
   const Box room = liquid.walls().room;
-  // Particles that jam between solids are pushed apart by a distance, not by a force. Shorter steps would
-  // turn that into ever greater speeds, and those into shorter steps.
-  const bool may_jam = liquid.has_solids();
-  const auto most_speed = static_cast<float>(6 * liquid.scene.scales.speed);
 
   for_each_index(
       "update_velocities", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
@@ -118,12 +114,7 @@ void update_velocities(Liquid& liquid, const StepPlan& plan) {
         const Vec3d predicted = position[row];
         const Vec3d correction = correction_of(lattice, predicted, points[row], metres_per_tick);
         position[row] = greater(room.min, lesser(room.max, predicted + correction));
-        Vec3f mean = velocity[row] + (correction * per_second).as<float>();
-        if (may_jam && dot(mean, mean) > most_speed * most_speed) {
-          // What it had before is no work of a jam.
-          mean = mean * lesser(greater(most_speed, norm(velocity[row])) / norm(mean), 1.0F);
-        }
-        mean_velocity[row] = {mean};
+        mean_velocity[row] = {velocity[row] + (correction * per_second).as<float>()};
       });
 }
 

@@ -100,6 +100,8 @@ class Reference {
 
   std::vector<double> solve() {
     std::vector<double> lambda(n_), increment(n_), diagonal(n_, 0.02 * diagonal_);
+    const double wall_curvature = 12 * wall_height_ * std::pow(wall_reach_ - d / 2, 2);
+    const double largest = std::max(1 / (2 * wall_curvature), 4 * std::pow(speed_ * dt, 2) / iteration_count);
     for (std::size_t i = 0; i < n_; ++i) {
       Vec3d own = wall_gradient(x(i));
       for (const std::size_t j : neighbors_[i]) {
@@ -111,8 +113,8 @@ class Reference {
     for (int k = 1; k <= iteration_count; ++k) {
       for (std::size_t i = 0; i < n_; ++i) {
         const double jacobi = (1 - relative_density(i)) / diagonal[i];
-        increment[i] =
-            std::min(((2 * k - 3) * increment[i] + (8 * k - 4) * omega_ * jacobi) / (2 * k + 1), -lambda[i]);
+        const double wanted = ((2 * k - 3) * increment[i] + (8 * k - 4) * omega_ * jacobi) / (2 * k + 1);
+        increment[i] = std::min(std::clamp(wanted, -largest, largest), -lambda[i]);
         lambda[i] += increment[i];
       }
       std::vector<Vec3d> moves(n_);

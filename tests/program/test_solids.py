@@ -188,3 +188,21 @@ def test_bad_input_is_named(slosh, settings, words):
     slosh.write("cup.obj", CUP)
     slosh.write("short.csv", "t,x\n0,0\n0.1,0.1\n")
     assert words in slosh.refusal("run", slosh.write("scene.toml", POOL), *as_options(settings))
+
+
+@pytest.mark.parametrize("degrees", [5, 10, 20])
+def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees):
+    slope = np.tan(np.radians(degrees / 2))
+    sides = [f"{{shape = 'plane', point = [0.5, 0, 0.1], normal = [{x}, 0, {slope}]}}" for x in (1, -1)]
+    settings = {
+        "solid": f"[{', '.join(sides)}]",
+        "tank": "{min = [0, 0, 0], max = [1, 0.15, 3], periodic = ['y']}",
+        "fluid": "{spacing = 0.025, fill = [{shape = 'box', min = [0.4, 0, 1.7], max = [0.6, 0.15, 2.7]}]}",
+        "run.duration": 1,
+        "output.probe_interval": 0,
+    }
+    stats = slosh.run(POOL, settings).table()
+    energy = stats["kinetic_energy"] + stats["potential_energy"]
+    # What comes back after the impact was stored in the liquid's compression.
+    assert np.max(energy - np.minimum.accumulate(energy)) < 0.1 * energy[0]
+    assert energy.max() < 1.001 * energy[0]

@@ -6,12 +6,14 @@ import numpy as np
 
 from ...arrays import Array
 from ...program import Scene
+from ...run import Run
 from ..case import Case, Trial
+from ..measures import require_no_energy_gain
 from ..meshes import ball, sheet
 from ..scenes import SLAB, box, tank_scene
 
 
-def _require_none(trial: Trial, name: str, scene: Scene, has_leaked: Callable[[Array, float], Array]) -> None:
+def _require_none(trial: Trial, name: str, scene: Scene, has_leaked: Callable[[Array, float], Array]) -> Run:
     scene["output"]["snapshot_interval"] = scene["run"]["duration"] / 10
     run = trial.run(scene, name)
     times = run.stats["time"]
@@ -24,6 +26,7 @@ def _require_none(trial: Trial, name: str, scene: Scene, has_leaked: Callable[[A
     axes = trial.plot(f"{name}: x (m)", "z (m)")
     axes.plot(position[:, 0], position[:, 2], ".", markersize=1)
     axes.set_aspect("equal")
+    return run
 
 
 def leaks(trial: Trial) -> None:
@@ -39,7 +42,8 @@ def leaks(trial: Trial) -> None:
     column = {"shape": "box", "min": [0.4, 0, 1.7], "max": [0.6, width, 2.7]}
     scene = tank_scene([1, width, 3], spacing, column, 1.5, "y")
     scene["solid"] = [sheet(trial, "wedge", [(0.5 - 3 * slope, 3.1), (0.5, 0.1), (0.5 + 3 * slope, 3.1)])]
-    _require_none(trial, "wedge", scene, lambda p, _: abs(p[:, 0] - 0.5) > slope * (p[:, 2] - 0.1))
+    run = _require_none(trial, "wedge", scene, lambda p, _: abs(p[:, 0] - 0.5) > slope * (p[:, 2] - 0.1))
+    require_no_energy_gain(trial, run)
 
     # A fast wall, and a fixed step in which it covers up to 1.2 spacings.
     radius, stroke, period = 0.25, 2.0, 2.0
