@@ -118,7 +118,7 @@ class Search {
     const unsigned z = static_cast<unsigned>(bin_) / (Bins::block_x * Bins::block_y) % Bins::block_z;
     int count = 0;
     int passed = 0;
-    SLOSH_UNROLL(9)
+    SLOSH_UNROLL(1)
     for (int line = 0; line < 9; ++line) {
       const int base = code.base_of(y + dy_of(line) >= Bins::block_y, z + dz_of(line) >= Bins::block_z);
       for_each_run(line, [&](Bins::Run run) {
