@@ -93,8 +93,16 @@ int count_lines(const NearLists& lists, const Layer& layer, const Vec3d* positio
         }
         lists.starts[pack] = most;
       });
-  exclusive_sum(lists.starts, lists.packs() + 1);
-  return to_host(lists.starts + lists.packs(), 1)[0];
+  int lines = 0;
+  Kokkos::parallel_scan(
+      "place_boundary_neighbors", indices(lists.packs() + 1),
+      KOKKOS_LAMBDA(int pack, int& sum, bool is_final) {
+        const int most = lists.starts[pack];
+        if (is_final) lists.starts[pack] = sum;
+        sum += most;
+      },
+      lines);
+  return lines;
 }
 
 void fill_lines(const NearLists& lists, const Layer& layer, const Vec3d* position, int weightless) {
@@ -124,7 +132,7 @@ void sum_touches(const NearLists& lists, const Point* points, const Point* bound
           const PointPack other =
               as_pack_of(boundary, load_records([&](int k) { return boundary + lists.member(line, k); }));
           const Vector offset = ticks_between(at, other.at) * splat(radii_per_tick);
-          const Weight<Real> weight = Kernel{}(dot(offset, offset) + 1e-12F);
+          const Weight<Real> weight = Kernel{}(dot(offset, offset) + 1e-12F, 1);
           const Vector gradient = offset * (other.w * weight.g);
           away += gradient;
           share += other.w * weight.w;
