@@ -51,7 +51,6 @@ struct Liquid {
   ObstacleSet obstacles{*scene.solids, bodies,
                         (scene.surface_tension > 0 ? 1 : 0.9 * calibration.wall_reach) * scene.support(),
                         wall_margin* scene.support()};
-  Buffer<int> near_packs{"near_packs"};
   Buffer<PackContacts> contacts{"contacts"};
   int contact_count = 0;
 

@@ -1,3 +1,4 @@
+#include "fluid/free_fall.hpp"
 #include "fluid/stages.hpp"
 
 namespace slosh {
@@ -14,19 +15,18 @@ Box exit_box(const FluidScene& scene) {
   return box;
 }
 
-template <bool WithSolids>
-void predict(Liquid& liquid, const StepPlan& plan) {
+}  // namespace
+
+void predict_positions(Liquid& liquid, const StepPlan& plan) {
   std::int64_t* tag = liquid.fields[FieldSet::tag];
   Vec3d* position = liquid.fields[FieldSet::position];
   Vec3f* velocity = liquid.fields[liquid.velocity];
   const double dt = plan.dt;
-  const Vec3d kick = liquid.scene.gravity * plan.kick_time;
-  const double kept = std::exp(-liquid.scene.solver.damping * dt);
+  const FreeFall fall(liquid.scene, plan);
   const double ticks_per_metre = liquid.lattice.ticks_per_metre();
   const Walls walls = liquid.walls();
   const Period period = liquid.scene.tank.period();
   const Box exits = exit_box(liquid.scene);
-  const SolidPushes solids = liquid.solid_pushes();
 
   for_each_index(
       "predict", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
@@ -34,7 +34,7 @@ void predict(Liquid& liquid, const StepPlan& plan) {
           tag[row] |= gone_flag;
           return;
         }
-        Vec3d v = velocity[row].as<double>() * kept + kick;
+        Vec3d v = fall.velocity(velocity[row]);
         Vec3d p = position[row] + v * dt;
         if (!walls.room.contains(p)) {
           if (!(norm(p) < HUGE_VAL)) return;  // it stays, for the census to report
@@ -47,11 +47,6 @@ void predict(Liquid& liquid, const StepPlan& plan) {
           p += back;
           v += back / dt;
         }
-        if (WithSolids) {
-          const Vec3d allowed = solids.slide(row, position[row], p, true);
-          v += (allowed - p) / dt;
-          p = allowed;
-        }
         if (!exits.contains(p)) {
           tag[row] |= gone_flag;
           if (walls.ledger.is_open()) walls.ledger.add(row, Accounts::lost, 1);
@@ -59,12 +54,6 @@ void predict(Liquid& liquid, const StepPlan& plan) {
         position[row] = period.wrap(p);
         velocity[row] = v.as<float>();
       });
-}
-
-}  // namespace
-
-void predict_positions(Liquid& liquid, const StepPlan& plan) {
-  (liquid.has_solids() ? predict<true> : predict<false>)(liquid, plan);
 }
 
 void drop_ghosts(Liquid& liquid) {
