@@ -9,8 +9,6 @@ from pathlib import Path
 from .inputs import dam_break, liquid, ring, table
 from .trial import SCENES, Cost, Feature, Settings, Trial
 
-_POURED = 3000  # particles, about, in the first steps of a scene that starts empty
-
 
 def _dam_break(more: Settings) -> Feature:
     return lambda trial: trial.step(dam_break(trial.size) | more)
@@ -51,7 +49,6 @@ def _direct_sum(trial: Trial) -> Cost:
 
 
 def _particles_of(trial: Trial, path: Path) -> int:
-    """At the start."""
     forecast = subprocess.check_output(trial.check_command({}, path), text=True)
     return int(forecast.split()[1].replace(",", ""))
 
@@ -59,7 +56,7 @@ def _particles_of(trial: Trial, path: Path) -> int:
 def _resized(trial: Trial, path: Path) -> Settings:
     """What gives a bundled scene about `trial.size` particles."""
     scene = tomllib.loads(path.read_text())
-    growth = trial.size / (_particles_of(trial, path) or _POURED)
+    growth = trial.size / _particles_of(trial, path)
     if "fluid" not in scene:
         fills = enumerate(scene["nbody"]["fill"])
         return {f"nbody.fill[{k}].count": round(growth * fill["count"]) for k, fill in fills}

@@ -41,10 +41,10 @@ struct Emitter {
   double birth_time(std::int64_t layer) const {
     return nozzle.hours.start + static_cast<double>(layer + 1) * interval;
   }
-  std::int64_t layers_by(double time) const {
-    return static_cast<std::int64_t>(greater(lesser(time, nozzle.hours.stop) - nozzle.hours.start, 0.0) /
-                                     interval);
+  double intervals_by(double time) const {
+    return std::floor(greater(lesser(time, nozzle.hours.stop) - nozzle.hours.start, 0.0) / interval);
   }
+  std::int64_t layers_by(double time) const { return static_cast<std::int64_t>(intervals_by(time)); }
 };
 
 /// A region that removes the particles that enter it.
@@ -76,6 +76,8 @@ struct FlowScene {
   std::vector<Emitter> emitters;
   std::vector<Drain> drains;
   std::vector<Absorber> absorbers;
+  /// Those that the emitters give in the whole run, if no drain or open face can take any, up to a tankful.
+  double lasting_particles = 0;
 
   bool empty() const { return emitters.empty() && drains.empty() && absorbers.empty(); }
   /// The particles that the emitters give up to `time`.
@@ -85,6 +87,6 @@ struct FlowScene {
 };
 
 /// Reads `[[emitter]]`, `[[drain]]` and `[[absorber]]`.
-FlowScene read_flow(const Section& root, const SolidsScene& solids);
+FlowScene read_flow(const Section& root, const SolidsScene& solids, double duration);
 
 }  // namespace slosh

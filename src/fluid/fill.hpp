@@ -41,7 +41,8 @@ struct Fill {
   std::optional<Shape> shape;
   Sites sites;
   std::filesystem::path file;
-  Vec3d velocity;  ///< m/s; added to a file's own
+  Vec3d velocity;     ///< m/s; added to a file's own
+  double jitter = 0;  ///< m by which a particle may lie off its site, along each axis
 
   std::int64_t first_id = 0;
   std::int64_t id_count = 0;  ///< not all need be used

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 #include "fluid/furnishing.hpp"
 #include "fluid/step_control.hpp"
 #include "gravity/nbody_scene.hpp"
@@ -58,10 +56,10 @@ FluidScene read_fluid_scene(const Section& root) {
 Forecast forecast(const FluidScene& scene, bool on_gpu) {
   const FillSummary filled = summarize(scene.fills);
   const StepControl control(scene);
-  const double neighbors = 4 * std::numbers::pi / 3 * std::pow(scene.solver.support, 3);
+  const double neighbors = scene.solver.neighbors();
 
   Forecast forecast;
-  forecast.particles = filled.particles;
+  forecast.particles = filled.particles + scene.flow->lasting_particles;
   const double with_lists = on_gpu ? 122 + 2.4 * neighbors : 135 + 4.6 * neighbors;
   forecast.bytes_per_particle = with_lists + (scene.solver.stress_correction ? 50 : 0);
   forecast.time_step = control.plan().dt;

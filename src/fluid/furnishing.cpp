@@ -48,7 +48,7 @@ void furnish_tank(const Section& root, FluidScene& scene) {
   }
   const double duration = root.section("run").number("duration", not_negative);
   scene.solids = std::make_shared<SolidsScene>(read_solids(root, basin_of(scene), duration));
-  scene.flow = std::make_shared<FlowScene>(read_flow(root, *scene.solids));
+  scene.flow = std::make_shared<FlowScene>(read_flow(root, *scene.solids, duration));
 
   const auto moves = [](const Solid& solid) { return solid.body || solid.motion.moves(); };
   if (scene.solver.boundary != BoundaryKind::analytic && std::ranges::any_of(scene.solids->solids, moves)) {
@@ -60,7 +60,13 @@ void furnish_tank(const Section& root, FluidScene& scene) {
 void carve_fills(const Section& fluid, FluidScene& scene) {
   if (scene.solids->solids.empty()) return;
   for (Fill& fill : scene.fills) {
-    if (fill.shape) fill.particles = std::round(fill.particles * share_left(scene, fill));
+    if (!fill.shape) continue;
+    const double share = share_left(scene, fill);
+    fill.particles = std::round(fill.particles * share);
+    // A lattice repacks itself a little closer, starting from wherever it is flawed. If that is only where a
+    // solid cuts it, the denser liquid runs down the solid as a current; with flaws everywhere, it repacks
+    // from the bottom up. This much adds a third of the compression that is allowed.
+    if (share < 1) fill.jitter = 0.5 * std::sqrt(scene.solver.compression) * fill.sites.step.x;
   }
   if (!scene.fills.empty() && summarize(scene.fills).particles == 0) {
     fluid.fail("fill",

@@ -7,7 +7,8 @@ namespace slosh {
 /// Reads the solids, the tank's motion, emitters, drains and absorbers into a scene that has its tank.
 void furnish_tank(const Section& root, FluidScene& scene);
 
-/// Takes the solids' room out of the fills' counts, and refuses a scene in which nothing is left.
+/// Takes the solids' room out of the fills' counts, gives those that they cut their `jitter`, and refuses a
+/// scene in which nothing is left.
 void carve_fills(const Section& fluid, FluidScene& scene);
 
 /// Where a particle that would start at `position` does start, both relative to the scene's origin: nowhere

@@ -1,7 +1,5 @@
 #include "fluid/liquid.hpp"
 
-#include <numbers>
-
 namespace slosh {
 
 Liquid::Liquid(const FluidScene& settings, const Communicator& comm, std::span<const Vec3d> sample)
@@ -11,7 +9,7 @@ Liquid::Liquid(const FluidScene& settings, const Communicator& comm, std::span<c
       domain(comm, sample),
       halo(comm, scene.tank.period(), 1.00001 * scene.support()),  // a little over, as ticks are rounded
       grid(lattice),
-      list(4 * std::numbers::pi / 3 * std::pow(scene.solver.support, 3)) {}
+      list(scene.solver.neighbors()) {}
 
 Walls Liquid::walls() const {
   Walls walls(scene, calibration, lattice);

@@ -42,6 +42,14 @@ class SiteFilter {
   std::vector<const Fill*> earlier_;
 };
 
+/// Between -1 and 1 along each axis.
+Vec3d noise_of(std::int64_t id) {
+  const auto along = [id](int axis) {
+    return static_cast<double>(scramble(scramble(id) + axis)) * 0x1p-63 - 1;
+  };
+  return {along(0), along(1), along(2)};
+}
+
 Vec3d file_position(const FluidScene& scene, const FileParticle& particle) {
   return scene.tank.period().wrap(particle.position - scene.origin);
 }
@@ -100,7 +108,8 @@ HostArrays seed_particles(const FluidScene& scene, const Box& box) {
         for (cell.x = near.first.x; cell.x < near.end.x; ++cell.x) {
           const Vec3d position = fill.sites.position(cell, scene.origin);
           if (!box.contains(position) || !filter.takes(cell)) continue;
-          add(fill.first_id + fill.sites.number(cell), position, fill.velocity);
+          const std::int64_t id = fill.first_id + fill.sites.number(cell);
+          add(id, fill.jitter > 0 ? position + noise_of(id) * fill.jitter : position, fill.velocity);
         }
       }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <optional>
 
 #include "scene/section.hpp"
@@ -33,6 +34,9 @@ struct SolverSettings {
   double boundary_spacing = 0;  ///< m
   double boundary_offset = 0;   ///< m behind the surface
   double boundary_weight = 0;   ///< in masses of a liquid particle
+
+  /// How many neighbours a particle has in the bulk.
+  double neighbors() const { return 4 * std::numbers::pi / 3 * support * support * support; }
 };
 
 /// `spacing` is the liquid's, in m.

@@ -166,6 +166,14 @@ def test_a_submerged_inlet_raises_the_level_by_its_flow(slosh):
     assert run.table()["kinetic_energy"].max() < pump_work / 2
 
 
+def test_check_foresees_what_an_emitter_adds(slosh):
+    spout = {"emitter": "[{center = [0.5, 0.15, 0.6], radius = 0.1, velocity = [0, 0, -1]}]"}
+    forecast = slosh("check", slosh.write("scene.toml", POOL), *as_options(spout)).stdout
+    assert int(forecast.split()[1].replace(",", "")) == pytest.approx(
+        960 + np.pi * 0.1**2 * 0.5 / 0.05**3, abs=13
+    )
+
+
 def test_a_count_sets_the_spacing(slosh):
     scene = POOL.replace("spacing = 0.05, ", "").replace("0.4]}", "0.4], count = 960}")
     run = slosh.run(scene, {}, "--steps", 1)

@@ -1,11 +1,11 @@
 #include <nanoflann.hpp>
-#include <numbers>
 #include <random>
 
 #include "app/bench/benchmark.hpp"
 #include "domains/error.hpp"
 #include "domains/hash.hpp"
 #include "domains/lattice.hpp"
+#include "fluid/solver_settings.hpp"
 #include "neighbors/search_trial.hpp"
 
 namespace slosh {
@@ -70,7 +70,8 @@ std::vector<Vec3d> shaken_lattice(double count, double pitch, double jitter) {
 }
 
 NamedValues measure_neighbor_search(const Bench& /*bench*/, double size) {
-  constexpr double support = 2.2;
+  SolverSettings solver;
+  solver.support = 2.2;
   if (size > 1.6e7) throw InputError("neighbor_search takes at most 16M particles");  // rows travel as floats
   NamedValues row;
   const auto compare = [&](const std::string& name, const std::vector<Vec3d>& points, double typical_count) {
@@ -83,8 +84,8 @@ NamedValues measure_neighbor_search(const Bench& /*bench*/, double size) {
     row.insert(row.end(), {{name + "_cells_ns", 1e9 * cells.seconds / count},
                            {name + "_tree_ns", 1e9 * tree.seconds / count}});
   };
-  compare("settled", shaken_lattice(size, 1 / support, 0.2), 4 * std::numbers::pi / 3 * std::pow(support, 3));
-  compare("scattered", shaken_lattice(size, 5 / support, 1), 4);
+  compare("settled", shaken_lattice(size, 1 / solver.support, 0.2), solver.neighbors());
+  compare("scattered", shaken_lattice(size, 5 / solver.support, 1), 4);
   return row;
 }
 
