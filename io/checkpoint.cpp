@@ -7,6 +7,7 @@
 
 #include "domains/error.hpp"
 #include "io/files.hpp"
+#include "io/format_version.hpp"
 #include "io/on_root.hpp"
 #include "io/parallel_file.hpp"
 
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 using hdf5::Share;
 using Json = nlohmann::ordered_json;
 
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t format_version = checkpoint_format;
 constexpr std::string_view newest_name = "checkpoint.h5";
 constexpr std::string_view previous_name = "checkpoint.previous.h5";
 constexpr std::string_view damaged_name = "checkpoint.damaged.h5";
@@ -65,20 +66,21 @@ Header header_of(const Communicator& comm, const Checkpoint& checkpoint, const S
   return header;
 }
 
-Header read_header(const hdf5::InputFile& file, const fs::path& path) {
-  const auto integer = [&](const char* name) { return file.read(name, 0, 1, Scalar::int64); };
-  const std::int64_t version = integer("format_version").as<std::int64_t>()[0];
-  const std::int64_t checksum = integer("checksum").as<std::int64_t>()[0];
+/// Nothing if the file lacks a part of it, or its checksum is not that of our version.
+std::optional<Header> sound_header(const hdf5::InputFile& file) {
+  if (!file.has("manifest") || !file.has("numbers") || !file.has("checksum")) return {};
   Header header{file.text("manifest"), file.numbers("numbers")};
-  // Our own checksum beside another version means that only the version is damaged.
-  if (version != format_version && checksum != header.checksum()) {
-    throw InputError(fmt::format("{}: its format version is {}, and this slosh reads version {}",
-                                 path.string(), version, format_version));
-  }
-  if (version != format_version || checksum != header.checksum()) {
-    throw hdf5::Error("the checksum of its header is wrong");
-  }
+  if (file.integer("checksum") != header.checksum()) return {};
   return header;
+}
+
+Header read_header(const hdf5::InputFile& file, const fs::path& path) {
+  const std::int64_t version = file.integer("format_version");
+  std::optional<Header> header = sound_header(file);
+  // Our own checksum beside another version means that only the version is damaged.
+  if (!header) refuse_newer_format(path, version, format_version);
+  if (!header || version != format_version) throw hdf5::Error("the checksum of its header is wrong");
+  return std::move(*header);
 }
 
 /// Damage throws a SharedError that is no InputError.

@@ -24,7 +24,7 @@ void write_checkpoint(const std::filesystem::path& folder, const Communicator& c
 
 /// The newest sound checkpoint in `folder`, with an even share of its particles for each rank; nothing if
 /// there is no checkpoint at all. A damaged one that is passed over is told to `notify`, and set aside.
-/// Throws an InputError if all are damaged, or if the format is another version's. Collective.
+/// Throws an InputError if all are damaged, or if the format is a newer version's. Collective.
 std::optional<Checkpoint> read_checkpoint(const std::filesystem::path& folder, const Communicator& comm,
                                           const std::function<void(const std::string&)>& notify);
 

@@ -95,7 +95,7 @@ RowType InputFile::row_type(const std::string& name) const {
 
 HostArray InputFile::read(const std::string& name, std::int64_t first, std::int64_t count,
                           std::optional<Scalar> scalar) const {
-  if (first < 0 || count < 0 || first + count > rows(name)) throw Error("'" + name + "' has too few rows");
+  if (first < 0 || count < 0 || count > rows(name) - first) throw Error("'" + name + "' has too few rows");
   HostArray array{name.substr(name.rfind('/') + 1), row_type(name), {}};
   array.type.scalar = scalar.value_or(array.type.scalar);
   array.bytes.resize(count * array.type.bytes());
@@ -111,7 +111,14 @@ HostArray InputFile::read(const std::string& name, std::int64_t first, std::int6
 
 std::vector<double> InputFile::numbers(const std::string& name) const {
   const HostArray array = read(name, 0, rows(name), Scalar::float64);
+  if (array.type.components != 1) throw Error("'" + name + "' is no list of numbers");
   return {array.as<double>().begin(), array.as<double>().end()};
+}
+
+std::int64_t InputFile::integer(const std::string& name) const {
+  const HostArray array = read(name, 0, 1, Scalar::int64);
+  if (array.type.components != 1) throw Error("'" + name + "' is no single number");
+  return array.as<std::int64_t>()[0];
 }
 
 std::string InputFile::text(const std::string& name) const {

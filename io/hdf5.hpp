@@ -70,6 +70,8 @@ class InputFile {
   HostArray read(const std::string& name, std::int64_t first, std::int64_t count,
                  std::optional<Scalar> scalar = {}) const;
   std::vector<double> numbers(const std::string& name) const;
+  /// The first value of a dataset.
+  std::int64_t integer(const std::string& name) const;
   /// A dataset of bytes.
   std::string text(const std::string& name) const;
 

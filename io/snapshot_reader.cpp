@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "domains/error.hpp"
+#include "io/format_version.hpp"
 #include "io/hdf5.hpp"
 
 namespace slosh {
@@ -30,12 +31,19 @@ bool SnapshotReader::recognizes(const std::filesystem::path& path) {
 
 SnapshotReader::SnapshotReader(std::filesystem::path path)
     : path_(std::move(path)),
-      file_(blaming(path_, [&] { return std::make_shared<const hdf5::InputFile>(path_); })),
-      rows_(blaming(path_, [&] { return file_->rows("VTKHDF/Points"); })) {}
+      file_(blaming(path_, [&] { return std::make_shared<const hdf5::InputFile>(path_); })) {
+  blaming(path_, [&] {
+    // The first format needs no mark, so that other programs can write it too.
+    if (file_->has("format_version"))
+      refuse_newer_format(path_, file_->integer("format_version"), snapshot_format);
+    rows_ = file_->rows("VTKHDF/Points");
+  });
+}
 
 double SnapshotReader::time() const {
-  return blaming(path_, [&] { return file_->read("VTKHDF/FieldData/Time", 0, 1, Scalar::float64); })
-      .as<double>()[0];
+  const std::vector<double> times = numbers("Time");
+  if (times.empty()) throw InputError(path_.string() + ": the snapshot has no time");
+  return times.front();
 }
 
 std::vector<double> SnapshotReader::numbers(const std::string& name) const {

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "io/files.hpp"
+#include "io/format_version.hpp"
 #include "io/on_root.hpp"
 #include "io/parallel_file.hpp"
 
@@ -57,6 +59,7 @@ void write_snapshot(const fs::path& path, const Communicator& comm, const HostAr
     file.write("VTKHDF/FieldData/" + name, H5T_NATIVE_DOUBLE, 1, Share::on_root(comm, std::ssize(values)),
                values.data());
   }
+  file.write("format_version", H5T_NATIVE_INT64, 1, Share::on_root(comm, 1), &snapshot_format);
   file.set_attribute("VTKHDF", "Version", std::array<std::int64_t, 2>{1, 0});
   file.set_attribute("VTKHDF", "Type", "UnstructuredGrid");
   file.close();
@@ -102,14 +105,10 @@ void SnapshotSeries::flush() {
 }
 
 void SnapshotSeries::write_index() const {
-  std::vector<std::string> entries;
-  entries.reserve(times_.size());
-  for (const double time : times_) {
-    entries.push_back(fmt::format(R"(  {{"name": "{}", "time": {}}})", snapshot_name(entries.size()), time));
-  }
-  replace_file(
-      folder_ / index_name,
-      fmt::format("{{\"file-series-version\": \"1.0\", \"files\": [\n{}\n]}}\n", fmt::join(entries, ",\n")));
+  using Json = nlohmann::ordered_json;
+  Json files = Json::array();
+  for (const double time : times_) files.push_back({{"name", snapshot_name(files.size())}, {"time", time}});
+  replace_file(folder_ / index_name, Json{{"file-series-version", "1.0"}, {"files", files}}.dump(1) + '\n');
 }
 
 }  // namespace slosh
