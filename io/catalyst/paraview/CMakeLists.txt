@@ -4,7 +4,8 @@ find_path(PARAVIEW_INCLUDE_DIR vtkInSituInitializationHelper.h PATH_SUFFIXES par
 find_package(Python3 COMPONENTS Development.Embed)
 set(libraries Python3::Python)
 foreach(module PVInSitu PVPythonCatalyst PythonInterpreter RemotingLive RemotingServerManager PVVTKExtensionsCore
-    CommonDataModel CommonExecutionModel CommonCore WrappingPythonCore${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR} sys)
+    IOXMLParser CommonDataModel CommonExecutionModel CommonCore
+    WrappingPythonCore${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR} sys)
   find_library(PARAVIEW_${module} vtk${module}-pv5.11)
   list(APPEND libraries ${PARAVIEW_${module}})
 endforeach()
