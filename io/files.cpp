@@ -5,12 +5,26 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 #include <vector>
 
 namespace slosh {
+namespace {
+
+/// Hands `take` a file's contents a block at a time, for as long as it returns true.
+template <class Take>
+void read_blocks(const std::filesystem::path& path, const Take& take) {
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> block(1 << 16);
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+    if (!take(std::string_view(block.data(), file.gcount()))) return;
+  }
+}
+
+}  // namespace
 
 File::File(std::filesystem::path path, int flags)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
@@ -71,13 +85,24 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes) {
 void flush_to_disk(const std::filesystem::path& path) { File(path, O_RDONLY).flush(); }
 
 std::uint32_t file_checksum(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::vector<char> block(1 << 20);
   uLong checksum = 0;
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-    checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
-  }
+  read_blocks(path, [&](std::string_view block) {
+    checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(block.data()), block.size());
+    return true;
+  });
   return static_cast<std::uint32_t>(checksum);
+}
+
+bool has_more_lines_than(const std::filesystem::path& path, std::int64_t most) {
+  std::int64_t feeds = 0;
+  std::int64_t returns = 0;
+  const auto within = [&] { return std::max(feeds, returns) <= most; };
+  read_blocks(path, [&](std::string_view block) {
+    feeds += std::ranges::count(block, '\n');
+    returns += std::ranges::count(block, '\r');
+    return within();
+  });
+  return !within();
 }
 
 }  // namespace slosh

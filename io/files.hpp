@@ -45,4 +45,7 @@ void flush_to_disk(const std::filesystem::path& path);
 /// The CRC-32 of a file's contents.
 std::uint32_t file_checksum(const std::filesystem::path& path);
 
+/// Far quicker than reading the lines, so that a table past its limit is refused at once.
+bool has_more_lines_than(const std::filesystem::path& path, std::int64_t most);
+
 }  // namespace slosh
