@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "scene/spelling.hpp"
+
 namespace slosh {
 
 std::string Document::place(const toml::node& node, const std::string& name) const {
@@ -13,6 +15,17 @@ std::string Document::place(const toml::node& node, const std::string& name) con
 
 std::string full_key(const std::string& table, std::string_view key) {
   return fmt::format("{}{}{}", table, table.empty() || key.empty() ? "" : ".", key);
+}
+
+void respell(toml::table& table, std::string_view key) {
+  if (table.contains(key)) return;
+  for (auto&& [other, value] : table) {
+    if (other.length() != key.size() || lower_case(other.str()) != lower_case(key)) continue;
+    const std::string old_spelling(other.str());
+    table.insert(key, std::move(value));
+    table.erase(old_spelling);
+    return;
+  }
 }
 
 }  // namespace slosh

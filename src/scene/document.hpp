@@ -1,6 +1,12 @@
 #pragma once
 
+// Some of toml++'s assertions fail on malformed text, such as "[}", just before it reports that properly.
+// Under NDEBUG it would even let the compiler assume them.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <filesystem>
 #include <map>
@@ -40,5 +46,8 @@ struct Section::Table {
 inline constexpr std::string_view override_source = "--set";
 
 std::string full_key(const std::string& table, std::string_view key);
+
+/// If `table` has `key` only in another letter case, gives it this spelling.
+void respell(toml::table& table, std::string_view key);
 
 }  // namespace slosh

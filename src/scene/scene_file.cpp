@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 
@@ -14,19 +15,28 @@ namespace {
 
 constexpr std::uintmax_t largest_scene = 16 << 20;  // bytes
 
+/// The length of the comment or quoted text at the start of `text`; 1 for any other character.
+std::size_t token_length(std::string_view text) {
+  if (text.front() == '#') return std::min(text.find('\n'), text.size());
+  if (text.front() != '"' && text.front() != '\'') return 1;
+  const std::string_view quote = text.substr(0, text.starts_with(std::string(3, text.front())) ? 3 : 1);
+  std::size_t end = quote.size();
+  while (end < text.size() && !text.substr(end).starts_with(quote)) {
+    end += text[end] == '\\' && quote.front() == '"' ? 2 : 1;
+  }
+  // A long quote may follow short ones that belong to its text.
+  return std::min(quote.size() == 3 ? text.find_first_not_of(quote, end) : end + 1, text.size());
+}
+
 /// toml++ limits the nesting of values but not of dotted keys, on which it would overflow the stack.
-void reject_deep_keys(std::string_view text, const std::filesystem::path& path) {
+void reject_deep_keys(std::string_view text, std::string_view source) {
   constexpr int most_parts = 64;
-  int line = 1;
   int parts = 1;
-  bool remark = false;
-  for (const char c : text) {
-    if (c == '\n') ++line;
-    if (c == '\n' || c == ',' || c == '=') parts = 1;
-    remark = c == '#' || (remark && c != '\n');
-    if (c == '.' && !remark && ++parts > most_parts) {
-      throw InputError(
-          fmt::format("{}:{}: a key may have at most {} parts", path.string(), line, most_parts));
+  for (std::size_t at = 0; at < text.size(); at += token_length(text.substr(at))) {
+    if (text[at] == '\n' || text[at] == ',' || text[at] == '=') parts = 1;
+    if (text[at] == '.' && ++parts > most_parts) {
+      throw InputError(fmt::format("{}:{}: a key may have at most {} parts", source,
+                                   1 + std::ranges::count(text.substr(0, at), '\n'), most_parts));
     }
   }
 }
@@ -46,6 +56,7 @@ void apply_override(toml::table& root, const std::string& setting) {
   const auto refusal = [&](std::string_view why) {
     return InputError(fmt::format("{} {}: {}", override_source, setting, why));
   };
+  reject_deep_keys(setting, override_source);
   const std::size_t equals = setting.find('=');
   const toml::path path(setting.substr(0, setting.find_last_not_of(' ', equals - 1) + 1));
   if (equals == std::string::npos || equals == 0 || path.empty()) {
@@ -67,6 +78,7 @@ void apply_override(toml::table& root, const std::string& setting) {
       toml::table* table = node->as_table();
       if (node->is_array()) throw refusal("say which entry of the list is meant, as in fluid.fill[0].max");
       if (table == nullptr) throw refusal(fmt::format("'{}' is not a table", path.subpath(0, i).str()));
+      respell(*table, path[i].key());
       if (last) table->insert_or_assign(path[i].key(), std::move(*holder.get("value")));
       node = &table->insert(path[i].key(), toml::table{}).first->second;
     }
@@ -92,18 +104,36 @@ void reject_unknown(Document& document, const toml::node& node, const std::strin
   }
 }
 
-/// Every value below `node` by its full key, as text in which 1 and 1.0 read alike.
-void flatten(const toml::node& node, const std::string& name, std::map<std::string, std::string>& values) {
+/// Every value below `node`, by its full key. A list of plain values has one key.
+using Leaves = std::map<std::string, std::vector<const toml::node*>>;
+
+void flatten(const toml::node& node, const std::string& name, Leaves& leaves) {
   if (const toml::table* table = node.as_table()) {
-    for (const auto& [key, value] : *table) flatten(value, full_key(name, key.str()), values);
+    for (const auto& [key, value] : *table) flatten(value, full_key(name, key.str()), leaves);
   } else if (const toml::array* list = node.as_array()) {
+    const bool of_tables = list->is_array_of_tables();
     for (std::size_t i = 0; i < list->size(); ++i) {
-      flatten((*list)[i], list->is_array_of_tables() ? fmt::format("{}[{}]", name, i) : name, values);
+      flatten((*list)[i], of_tables ? fmt::format("{}[{}]", name, i) : name, leaves);
     }
   } else {
-    values[name] += fmt::format("{}|{}|{}|", node.value_or(0.0), node.value_or(std::string()),
-                                node.is_boolean() && node.value_or(false));
+    leaves[name].push_back(&node);
   }
+}
+
+bool is_default(const toml::node* node) { return !node->source().path; }
+
+/// 1 equals 1.0. A default that is worked out may be rounded differently by another build.
+bool is_unchanged(const toml::node* now, const toml::node* before) {
+  if (now->is_number() && before->is_number() && now->type() != before->type()) {
+    return now->value<double>() == before->value<double>();
+  }
+  if (now->is_floating_point() && before->is_floating_point() && is_default(now)) {
+    return std::abs(now->value_or(0.0) - before->value_or(0.0)) <= 1e-12 * std::abs(now->value_or(0.0));
+  }
+  return now->visit([&](const auto& value) {
+    const auto* other = before->as<std::remove_cvref_t<decltype(value)>>();
+    return other != nullptr && *other == value;
+  });
 }
 
 }  // namespace
@@ -112,7 +142,7 @@ SceneFile::SceneFile(const std::string& text, const std::filesystem::path& path,
                      const std::vector<std::string>& overrides)
     : document_(std::make_shared<Document>()) {
   document_->path = path;
-  reject_deep_keys(text, path);
+  reject_deep_keys(text, path.string());
   try {
     document_->root = toml::parse(text, path.string());
   } catch (const toml::parse_error& error) {
@@ -149,16 +179,17 @@ std::string SceneFile::resolved() const {
 
 const std::map<std::string, std::filesystem::path>& SceneFile::files() const { return document_->files; }
 
-std::vector<std::string> SceneFile::differences(const SceneFile& other) const {
-  std::map<std::string, std::string> ours;
-  std::map<std::string, std::string> theirs;
+std::vector<std::string> SceneFile::differences(const SceneFile& earlier) const {
+  Leaves ours;
+  Leaves theirs;
   flatten(document_->root, "", ours);
-  flatten(other.document_->root, "", theirs);
-  for (const auto& [key, value] : theirs) ours.try_emplace(key);
+  flatten(earlier.document_->root, "", theirs);
+  for (const auto& [key, values] : theirs) ours.try_emplace(key);
 
   std::vector<std::string> keys;
-  for (const auto& [key, value] : ours) {
-    if (theirs[key] != value) keys.push_back(key);
+  for (const auto& [key, values] : ours) {
+    if (!theirs.contains(key) && std::ranges::all_of(values, is_default)) continue;
+    if (!std::ranges::equal(values, theirs[key], is_unchanged)) keys.push_back(key);
   }
   return keys;
 }

@@ -35,8 +35,9 @@ class SceneFile {
   /// The files that readers have asked for, by full key.
   const std::map<std::string, std::filesystem::path>& files() const;
 
-  /// The full names of the keys whose values differ from those of `other`.
-  std::vector<std::string> differences(const SceneFile& other) const;
+  /// The full names of the keys whose values differ from those of a resolved scene. A key that an earlier
+  /// version did not have is no difference while it keeps its default.
+  std::vector<std::string> differences(const SceneFile& earlier) const;
 
  private:
   std::shared_ptr<Document> document_;

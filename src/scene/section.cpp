@@ -33,6 +33,11 @@ double checked_number(const Section& section, std::string_view key, const toml::
         key, fmt::format("must be {} {}, not {}", range.above_min ? "above" : "at least", range.min, value));
   }
   if (value > range.max) section.fail(key, fmt::format("must be at most {}, not {}", range.max, value));
+  // So that volumes stay finite. The most negative integer is one that toml++ cannot write back.
+  constexpr double largest = 1e100;
+  if (std::abs(value) > largest || (node.is_integer() && node.as_integer()->get() == INT64_MIN)) {
+    section.fail(key, fmt::format("{} is too large to work with", value));
+  }
   return value;
 }
 
@@ -49,6 +54,7 @@ int index_among(const Section& section, std::string_view key, const std::string&
 
 toml::node* Section::Table::find(std::string_view key) const {
   document->asked[values].emplace(key);
+  respell(*values, key);
   return values->get(key);
 }
 

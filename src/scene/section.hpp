@@ -13,7 +13,7 @@
 
 namespace slosh {
 
-/// The values that a key accepts. Non-finite numbers are never accepted.
+/// The values that a key accepts. No key accepts a size above 1e100.
 struct Range {
   double min = -HUGE_VAL;
   double max = HUGE_VAL;
@@ -25,7 +25,8 @@ inline constexpr Range positive{0, HUGE_VAL, true};
 
 /// One table of a scene file. A getter checks type and range, and throws an InputError that names file, line
 /// and key. A getter without a fallback requires its key. Fallbacks are written back, so that the document
-/// turns into the resolved scene as it is read. Keys that nobody asks for are errors
+/// turns into the resolved scene as it is read. Keys match in any letter case, and those that nobody asks for
+/// are errors
 /// (`SceneFile::reject_unknown_keys`).
 class Section {
  public:

@@ -34,6 +34,14 @@ TEST(SceneFile, NamesFileLineAndKeyOfABadValue) {
   EXPECT_THAT([] { SceneFile::read("absent.toml"); }, is_refused_with("absent.toml", "No such file"));
 }
 
+TEST(SceneFile, RefusesWhatWouldOverflowOrUpsetTheParser) {
+  const std::string fill = "[fluid]\nspacing = 1\n[[fluid.fill]]\nmax = ";
+  EXPECT_THAT(reading(fill + "[1, 1, 1e101]"), is_refused_with("a.toml:4: fluid.fill[0].max", "too large"));
+  EXPECT_THAT(reading(fill + "[1, 1, -9223372036854775808]"), is_refused_with("too large"));
+  EXPECT_THAT(reading(fill + "[1, }1, 1]"), is_refused_with("a.toml:4: "));
+  EXPECT_THAT(reading("[}fluid]"), is_refused_with("a.toml:1: "));
+}
+
 TEST(SceneFile, SuggestsTheNearestKey) {
   EXPECT_THAT(reading("[fluid]\nspacng = 1"), is_refused_with("a.toml:2: fluid.spacng", "'spacing'"));
   EXPECT_THAT(reading("[fluid]\nspacing = 1\ndensty = 1"),
@@ -44,6 +52,34 @@ TEST(SceneFile, SuggestsTheNearestKey) {
 
 TEST(SceneFile, ReadsFilesAsWindowsSavesThem) {
   EXPECT_EQ(reading("\xEF\xBB\xBF[fluid]\r\nspacing = 2\r\nwalls = \"No-Slip\"\r\n")(), 2.0);
+}
+
+TEST(SceneFile, ReadsKeysInAnyLetterCase) {
+  const SceneFile file("[FLUID]\nSpacing = 1\n[[FLUID.Fill]]\nMAX = [1, 2, 3]", "a.toml",
+                       {"Fluid.spacinG=2"});
+  EXPECT_EQ(read_spacing(file), 2);
+  EXPECT_THAT(file.resolved(), HasSubstr("[[fluid.fill]]"));
+  EXPECT_THAT(reading("[Fluid]\n\nSpacing = -1"), is_refused_with("a.toml:3: fluid.spacing", "above 0"));
+  EXPECT_THAT(reading("[fluid]\nspacing = 1\nSpacing = 2"), is_refused_with("a.toml:3: fluid.Spacing"));
+}
+
+TEST(SceneFile, CountsOnlyTheDotsOfKeys) {
+  const std::string dots(100, '.');
+  EXPECT_EQ(SceneFile("a = '" + dots + "' # " + dots, "a.toml").root().text("a"), dots);
+}
+
+TEST(SceneFile, DiffersFromAnEarlierVersionsOnlyByWhatTheUserChanged) {
+  const auto differences = [](const std::string& now, const std::string& earlier) {
+    const SceneFile file("[fluid]\nspacing = 1\n" + now, "a.toml");
+    read_spacing(file);
+    return file.differences(SceneFile("[fluid]\nspacing = 1.0\nwalls = 'slip'\n" + earlier, "b.toml"));
+  };
+  EXPECT_THAT(differences("", ""), ElementsAre());
+  EXPECT_THAT(differences("", "density = 0.10000000000000002"), ElementsAre());
+  EXPECT_THAT(differences("density = 0.1", "density = 0.10000000000000002"), ElementsAre("fluid.density"));
+  EXPECT_THAT(differences("density = 2", ""), ElementsAre("fluid.density"));
+  EXPECT_THAT(differences("", "density = 2"), ElementsAre("fluid.density"));
+  EXPECT_THAT(differences("", "fill = [{max = [1, 1, 1]}]"), ElementsAre("fluid.fill[0].max"));
 }
 
 TEST(SceneFile, AppliesOverrides) {
