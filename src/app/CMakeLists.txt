@@ -11,7 +11,8 @@ slosh_library(app_kokkos SOURCES machine/kokkos.cpp PRIVATE Kokkos::kokkos)
 
 slosh_library(app
   SOURCES
-    case.cpp check.cpp examples.cpp info.cpp progress.cpp render.cpp run.cpp run_folder.cpp stop_requests.cpp summary.cpp text.cpp
+    action.cpp case.cpp check.cpp examples.cpp info.cpp progress.cpp render.cpp run.cpp run_folder.cpp
+    stop_requests.cpp summary.cpp text.cpp
     bench/bench.cpp bench/benchmark.cpp ${benchmark_sources}
     machine/launcher.cpp machine/limits.cpp machine/machine.cpp machine/memory.cpp machine/threads.cpp
     outputs/catalyst_output.cpp outputs/channels.cpp outputs/frame_output.cpp

@@ -21,6 +21,11 @@ void check_scene(const SceneOptions& options, int ranks) {
   const MemoryNeed need = memory_need(input, ranks);
 
   print_labelled("particles", count_text(forecast.particles));
+  if (const double emitted = emitted_particles(input.scene); emitted > 0) {
+    print_labelled("emitted by the end",
+                   fmt::format("{}, which take {} more in all if none leave", count_text(emitted),
+                               bytes_text(emitted * forecast.bytes_per_particle)));
+  }
   print_labelled("particles per rank",
                  fmt::format("{} on {}", count_text(forecast.particles / ranks), count_text(ranks, "rank")));
   print_labelled("memory per rank", kernel_build().on_gpu

@@ -11,6 +11,7 @@ namespace slosh {
 
 // These are collective.
 int run_scene(const RunOptions& options, const Communicator& comm);
+void render_snapshots(const RenderOptions& options, const Communicator& comm);
 void run_benchmarks(const BenchOptions& options, const Communicator& comm);
 void print_info(const Communicator& comm);
 

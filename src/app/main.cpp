@@ -3,57 +3,16 @@
 #include <CLI/CLI.hpp>
 #include <exception>
 
+#include "app/action.hpp"
 #include "app/commands.hpp"
 #include "app/machine/launcher.hpp"
-#include "app/render.hpp"
 #include "app/stop_requests.hpp"
 #include "app/text.hpp"
 #include "app/version.hpp"
 #include "domains/error.hpp"
-#include "io/mpi_session.hpp"
 
 namespace slosh {
 namespace {
-
-/// What the command line asks for; it returns the exit status.
-using Action = std::function<int()>;
-
-int reporting_errors(bool speaks, const Action& action) {
-  try {
-    return action();
-  } catch (const SharedError& error) {
-    std::fflush(stdout);
-    if (speaks) fmt::print(stderr, "slosh: {}\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_status::bad_input : exit_status::failed;
-  }
-}
-
-/// Any other exception may be one rank's alone. Nothing catches it, so that the job ends here without running
-/// destructors that would wait for the other ranks.
-[[noreturn]] void end_all_ranks() {
-  std::string message = "an unknown error";
-  try {
-    if (std::current_exception()) std::rethrow_exception(std::current_exception());
-  } catch (const std::bad_alloc&) {
-    message = "out of memory";
-  } catch (const std::exception& error) {
-    message = error.what();
-  }
-  MpiSession::abort("slosh: " + message, exit_status::failed);
-}
-
-int on_all_ranks(const std::function<int(const Communicator&)>& work) {
-  const MpiSession mpi;
-  return reporting_errors(mpi.world().is_root(), [&] { return work(mpi.world()); });
-}
-
-/// Under mpirun the others succeed, or it would end the first before that had spoken.
-int on_first_process(const std::function<void()>& work) {
-  return reporting_errors(true, [&] {
-    if (is_first_process()) work();
-    return exit_status::finished;
-  });
-}
 
 const CLI::Range step_counts(std::int64_t{0}, std::int64_t{1} << 53, "0 or more");
 
@@ -66,11 +25,14 @@ void add_overrides(CLI::App& command, std::vector<std::string>& overrides) {
       ->each([&overrides](const std::string& setting) { overrides.push_back(setting); });
 }
 
+/// Left to itself, CLI11 would read a path from a stream, and so stop at its first blank.
+CLI::Option* add_path(CLI::App& command, const char* name, std::filesystem::path& path, const char* help) {
+  return command.add_option_function<std::string>(
+      name, [&path](const std::string& text) { path = text; }, help);
+}
+
 void add_scene(CLI::App& command, SceneOptions& scene) {
-  command
-      .add_option_function<std::string>(
-          "scene", [&](const std::string& path) { scene.path = path; }, "The scene, a TOML file")
-      ->required();
+  add_path(command, "scene", scene.path, "The scene, a TOML file")->required();
   add_overrides(command, scene.overrides);
 }
 
@@ -78,10 +40,7 @@ void add_run(CLI::App& program, Action& action) {
   const auto options = std::make_shared<RunOptions>();
   CLI::App& command = *program.add_subcommand("run", "Simulate a scene; under mpirun, on many ranks");
   add_scene(command, options->scene);
-  command
-      .add_option_function<std::string>(
-          "-o,--output", [=](const std::string& path) { options->folder = path; },
-          "The run's folder; default: runs/SCENE")
+  add_path(command, "-o,--output", options->folder, "The run's folder; default: runs/SCENE")
       ->type_name("DIR");
   command.add_option("--steps", options->last_step, "Stop after this step")->check(step_counts);
   command.add_flag("--resume", options->resume, "Continue from the folder's checkpoint, if it holds a run");
@@ -110,7 +69,7 @@ void add_run(CLI::App& program, Action& action) {
     if (options->folder.empty()) options->folder = "runs" / options->scene.path.stem();
     action = [options] {
       catch_stop_signals();
-      return on_all_ranks([&](const Communicator& comm) { return run_scene(*options, comm); });
+      return with_status_on_all_ranks([&](const Communicator& comm) { return run_scene(*options, comm); })();
     };
   });
 }
@@ -128,37 +87,21 @@ void add_check(CLI::App& program, Action& action) {
       ->check(CLI::Range(1, 1 << 24));
   command.add_flag("--resolved", options->resolved, "Print the scene with all its defaults instead");
   command.callback([options, &action] {
-    action = [options] {
-      return on_first_process([&] {
-        options->resolved ? print_resolved_scene(options->scene)
-                          : check_scene(options->scene, options->ranks);
-      });
-    };
+    action = on_first_process([options] {
+      options->resolved ? print_resolved_scene(options->scene) : check_scene(options->scene, options->ranks);
+    });
   });
 }
 
 void add_render(CLI::App& program, Action& action) {
   const auto options = std::make_shared<RenderOptions>();
   CLI::App& command = *program.add_subcommand("render", "Draw pictures of a run's snapshots");
-  command
-      .add_option_function<std::string>(
-          "run", [=](const std::string& path) { options->source = path; },
-          "A run's folder, or one of its snapshots")
-      ->required();
-  command
-      .add_option_function<std::string>(
-          "-o,--output", [=](const std::string& path) { options->folder = path; },
-          "Where to write; default: the run's frames/")
+  add_path(command, "run", options->source, "A run's folder, or one of its snapshots")->required();
+  add_path(command, "-o,--output", options->folder, "Where to write; default: the run's frames/")
       ->type_name("DIR");
   add_overrides(command, options->overrides);
-  command.callback([options, &action] {
-    action = [options] {
-      return on_all_ranks([&](const Communicator& comm) {
-        render_snapshots(*options, comm);
-        return exit_status::finished;
-      });
-    };
-  });
+  command.callback(
+      [options, &action] { action = on_all_ranks(std::bind_front(render_snapshots, *options)); });
 }
 
 void add_example(CLI::App& program, Action& action) {
@@ -171,10 +114,9 @@ void add_example(CLI::App& program, Action& action) {
   command.add_option("name", options->name, "The scene to write, with the files that it needs");
   command.add_option("-o,--output", options->folder, "Where to write; default: here")->type_name("DIR");
   command.callback([options, &action] {
-    action = [options] {
-      return on_first_process(
-          [&] { options->name.empty() ? list_examples() : write_example(options->name, options->folder); });
-    };
+    action = on_first_process([options] {
+      options->name.empty() ? list_examples() : write_example(options->name, options->folder);
+    });
   });
 }
 
@@ -191,29 +133,13 @@ void add_bench(CLI::App& program, Action& action) {
       ->option_text("N,...");
   command.add_option("--steps", options->steps, "The most steps to time")->check(CLI::Range(1, 1 << 30));
   add_overrides(command, options->overrides);
-  command
-      .add_option_function<std::string>(
-          "--json", [=](const std::string& path) { options->json = path; },
-          "Write the results to this file too")
-      ->type_name("FILE");
-  command.callback([options, &action] {
-    action = [options] {
-      return on_all_ranks([&](const Communicator& comm) {
-        run_benchmarks(*options, comm);
-        return exit_status::finished;
-      });
-    };
-  });
+  add_path(command, "--json", options->json, "Write the results to this file too")->type_name("FILE");
+  command.callback([options, &action] { action = on_all_ranks(std::bind_front(run_benchmarks, *options)); });
 }
 
 void add_info(CLI::App& program, Action& action) {
   program.add_subcommand("info", "Say what this slosh was built with")->callback([&action] {
-    action = [] {
-      return on_all_ranks([](const Communicator& comm) {
-        print_info(comm);
-        return exit_status::finished;
-      });
-    };
+    action = on_all_ranks(print_info);
   });
 }
 
@@ -231,9 +157,8 @@ Action parse(int argc, char** argv) {
     if (is_first_process()) program.exit(request);
     return [] { return exit_status::finished; };
   } catch (const CLI::ParseError& error) {
-    return [message = fmt::format("{}; see slosh --help", error.what())] {
-      return on_first_process([&] { throw InputError(message); });
-    };
+    return on_first_process(
+        [message = fmt::format("{}; see slosh --help", error.what())] { throw InputError(message); });
   }
   return action;
 }

@@ -30,6 +30,12 @@ struct RunOptions {
   std::optional<std::string> live;             ///< HOST:PORT
 };
 
+struct RenderOptions {
+  std::filesystem::path source;  ///< a run's folder, or one of its snapshots
+  std::filesystem::path folder;  ///< for the pictures; empty for the run's frames/
+  std::vector<std::string> overrides;
+};
+
 struct BenchOptions {
   std::vector<std::string> names;
   std::vector<double> sizes;  ///< particles

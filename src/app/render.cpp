@@ -1,12 +1,12 @@
-#include "app/render.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "app/case.hpp"
+#include "app/commands.hpp"
 #include "app/machine/machine.hpp"
+#include "app/outputs/poses.hpp"
 #include "app/text.hpp"
 #include "bodies/solid.hpp"
 #include "domains/error.hpp"
@@ -18,8 +18,6 @@ namespace slosh {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t numbers_in_a_pose = 7;
 
 /// The run's folder, then the snapshots to draw.
 std::vector<fs::path> find_snapshots(const fs::path& source) {
@@ -64,26 +62,16 @@ Still read_still(const fs::path& path, const Case& input, const Communicator& co
     still.particles.push_back(snapshot.read(input.picture.color.field, first, count));
   }
 
-  const std::vector<double> numbers = snapshot.numbers("poses");
-  const std::size_t poses = input.scene.solids ? 1 + input.scene.solids->solids.size() : 0;
-  if (numbers.size() != numbers_in_a_pose * poses) {
+  const auto poses =
+      poses_in(snapshot.numbers("poses"), input.scene.solids ? 1 + input.scene.solids->solids.size() : 0);
+  if (!poses) {
     throw InputError(fmt::format("{} does not have the tank and solids of the run's scene", path.string()));
   }
-  for (auto n = numbers.begin(); n != numbers.end(); n += numbers_in_a_pose) {
-    still.poses.push_back({{n[0], {n[1], n[2], n[3]}}, {n[4], n[5], n[6]}});
-  }
+  still.poses = *poses;
   return still;
 }
 
 }  // namespace
-
-std::vector<double> numbers_of(const std::vector<Pose>& poses) {
-  std::vector<double> numbers;
-  for (const auto& [turn, shift] : poses) {
-    numbers.insert(numbers.end(), {turn.w, turn.v.x, turn.v.y, turn.v.z, shift.x, shift.y, shift.z});
-  }
-  return numbers;
-}
 
 void render_snapshots(const RenderOptions& options, const Communicator& comm) {
   const std::vector<fs::path> paths = find_snapshots(options.source, comm);

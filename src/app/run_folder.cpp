@@ -28,7 +28,7 @@ constexpr std::string_view checksum_prefix = "checksum:";
 std::optional<std::string_view> first_record(const fs::path& folder) {
   for (const std::string_view name : std::initializer_list<std::string_view>{
            scene_name, summary_name, "checkpoint.h5", "checkpoint.previous.h5", "stats.csv", "probes.csv",
-           "snapshots.hdf.series", "snapshots", "frames"}) {
+           "steering.csv", "snapshots.hdf.series", "snapshots", "frames"}) {
     if (fs::exists(folder / name)) return name;
   }
   return {};
@@ -107,8 +107,8 @@ void RunFolder::refuse_changes(const std::string& earlier_scene,
   if (keys.empty()) return;
   throw InputError(
       fmt::format("the run in {} cannot be resumed with a change to {}; only run.duration, [output] and "
-                  "[picture] may change",
-                  path_.string(), fmt::join(keys, ", ")));
+                  "[picture] may change, and {} has the values that it ran with",
+                  path_.string(), fmt::join(keys, ", "), (path_ / scene_name).string()));
 }
 
 std::optional<SavedRun> RunFolder::load() const {
@@ -117,6 +117,9 @@ std::optional<SavedRun> RunFolder::load() const {
   });
   on_root(comm_, [&] {
     if (checkpoint) {
+      if (!checkpoint->texts.contains("scene") || !checkpoint->texts.contains("summary")) {
+        throw InputError(fmt::format("the checkpoint in {} was not written by slosh run", path_.string()));
+      }
       refuse_changes(checkpoint->texts.at("scene"), checkpoint->texts);
     } else if (fs::exists(path_ / summary_name)) {  // which only ever follows a checkpoint
       throw InputError(fmt::format("the checkpoint of the run in {} is gone; choose another folder with -o",

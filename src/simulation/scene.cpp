@@ -1,5 +1,6 @@
 #include "simulation/scene.hpp"
 
+#include "flow/flow_scene.hpp"
 #include "fluid/fluid_scene.hpp"
 #include "gravity/nbody_scene.hpp"
 #include "simulation/build_info.hpp"
@@ -16,11 +17,26 @@ Scene read_scene(const Section& root) {
 
   scene.fluid = std::make_shared<FluidScene>(read_fluid_scene(root));
   if (scene.fluid->tank.exists()) scene.solids = scene.fluid->solids;
+  if (!std::isnormal(static_cast<float>(forecast(scene).time_step))) {
+    root.fail("fluid",
+              "the scene leaves no usable time step; a speed, length or constant in it, or in one of its "
+              "tables, is far out of scale");
+  }
   return scene;
 }
 
 Forecast forecast(const Scene& scene) {
   return scene.fluid ? forecast(*scene.fluid, kernel_build().on_gpu) : forecast(*scene.nbody);
+}
+
+double emitted_particles(const Scene& scene) {
+  if (!scene.fluid) return 0;
+  double particles = 0;  // an endless run's count may not fit an integer
+  for (const Emitter& emitter : scene.fluid->flow->emitters) {
+    const double time = std::min(scene.duration, emitter.birth_time(std::int64_t{1} << 60));
+    particles += static_cast<double>(emitter.layers_by(time)) * static_cast<double>(emitter.sites.size());
+  }
+  return particles;
 }
 
 }  // namespace slosh

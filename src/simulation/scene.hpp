@@ -23,5 +23,7 @@ struct Scene {
 Scene read_scene(const Section& root);
 
 Forecast forecast(const Scene& scene);
+/// The particles that emitters add over the whole duration.
+double emitted_particles(const Scene& scene);
 
 }  // namespace slosh

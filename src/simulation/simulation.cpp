@@ -1,5 +1,6 @@
 #include "simulation/simulation.hpp"
 
+#include "domains/error.hpp"
 #include "fluid/fluid_model.hpp"
 #include "gravity/nbody_model.hpp"
 
@@ -11,13 +12,22 @@ std::unique_ptr<Model> make_model(const Scene& scene, const Communicator& comm, 
   return make_fluid_model(*scene.fluid, comm, restored);
 }
 
+/// The names and shapes in a saved state are the same on every rank, so all of them miss the same part.
+std::unique_ptr<Model> restore_model(const Scene& scene, const Communicator& comm, SavedState& state) {
+  try {
+    return make_model(scene, comm, &state);
+  } catch (const std::logic_error& error) {
+    throw InputError(std::string("the checkpoint lacks a part of this scene's state (") + error.what() + ")");
+  }
+}
+
 }  // namespace
 
 Simulation::Simulation(const Scene& scene, const Communicator& comm)
     : duration_(scene.duration), model_(make_model(scene, comm, nullptr)) {}
 
 Simulation::Simulation(const Scene& scene, const Communicator& comm, SavedState state)
-    : duration_(scene.duration), model_(make_model(scene, comm, &state)) {}
+    : duration_(scene.duration), model_(restore_model(scene, comm, state)) {}
 
 Simulation::~Simulation() = default;
 

@@ -10,20 +10,35 @@ namespace {
 __attribute__((constructor(101), target("arch=x86-64"))) void require_built_instructions() {
   __builtin_cpu_init();
   const char* missing = nullptr;
+#if defined(__AVX512FP16__) && !defined(__clang__)  // which has no name for it
+  if (!__builtin_cpu_supports("avx512fp16")) missing = "AVX-512 FP16";
+#endif
 #ifdef __AVX512VBMI2__
   if (!__builtin_cpu_supports("avx512vbmi2")) missing = "AVX-512 VBMI2";
 #endif
 #ifdef __AVX512VBMI__
   if (!__builtin_cpu_supports("avx512vbmi")) missing = "AVX-512 VBMI";
 #endif
+#ifdef __AVX512VNNI__
+  if (!__builtin_cpu_supports("avx512vnni")) missing = "AVX-512 VNNI";
+#endif
+#ifdef __AVX512VL__
+  if (!__builtin_cpu_supports("avx512vl")) missing = "AVX-512 VL";
+#endif
 #ifdef __AVX512F__
   if (!__builtin_cpu_supports("avx512f")) missing = "AVX-512";
+#endif
+#ifdef __FMA__
+  if (!__builtin_cpu_supports("fma")) missing = "FMA";
 #endif
 #ifdef __AVX2__
   if (!__builtin_cpu_supports("avx2")) missing = "AVX2";
 #endif
 #ifdef __AVX__
   if (!__builtin_cpu_supports("avx")) missing = "AVX";
+#endif
+#ifdef __SSE4_2__
+  if (!__builtin_cpu_supports("sse4.2")) missing = "SSE4.2";
 #endif
   if (missing == nullptr) return;
   std::fprintf(stderr,

@@ -1,5 +1,5 @@
 #include "app/outputs/output.hpp"
-#include "app/render.hpp"
+#include "app/outputs/poses.hpp"
 #include "io/snapshot_writer.hpp"
 
 namespace slosh {
