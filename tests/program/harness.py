@@ -54,6 +54,11 @@ def on_gpu():
     )
 
 
+@cache
+def sanitized():
+    return b"__asan_init" in Path(PROGRAM).read_bytes()
+
+
 def environment(changes=None):
     """The tests' environment; a change to None removes a variable."""
     merged = os.environ | ENVIRONMENT | (changes or {})

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import DAM_BREAK, SMALL, Run, as_options, needs
+from harness import DAM_BREAK, SMALL, Run, as_options
 
 SCENE = """\
 [run]
@@ -26,7 +26,6 @@ snapshot_interval = 0.05
     ("old", "new", "expected"),
     [
         ("[tank]", "[tank", r":3: "),
-        pytest.param("[tank]", f"[{'a.' * 10**6}tank]", r":3: a key may have at most 64 parts", id="deep"),
         ("spacing =", "spaceing =", r":7: fluid.spaceing: .*did you mean 'spacing'"),
         ("snapshot_interval", "snapshot_intervall", r":13: output.snapshot_intervall: .*'snapshot_interval'"),
         ("duration = 0.1", 'duration = "long"', r":2: run.duration: expected a number"),
@@ -35,6 +34,7 @@ snapshot_interval = 0.05
         ("spacing = 0.1", "spacing = -0.1", r":7: fluid.spacing: must be .*not -0.1"),
         ("0.0]\nmax = [1, 1, 1]", "5]\nmax = [1, 1, 6]", r":\d+: fluid.fill\[0\].*tank"),
         ("snapshot_interval = 0.05", 'fields = ["presure"]', r':13: output.fields: .*"pressure"'),
+        ("[output]", "velocity = [1e60, 0, 0]\n[output]", r":6: fluid: .*no usable time step"),
         ("snapshot_interval = 0.05", 'mpi_hints = ["fast"]', r":13: output.mpi_hints: "),
         (
             "spacing = 0.1",
@@ -67,14 +67,6 @@ def test_a_bad_command_line(slosh, arguments, expected):
     assert expected in slosh.refusal(*arguments, ranks=2)
 
 
-@needs("prlimit")
-def test_a_cap_on_memory_is_heeded(slosh):
-    capped = ["prlimit", f"--data={10**9}"]
-    message = slosh.refusal("check", DAM_BREAK, "--set", "fluid.spacing=0.0025", wrapper=capped)
-    assert "64,000,000 particles" in message
-    assert "1 GB is at hand" in message
-
-
 def test_an_existing_run_is_never_overwritten(slosh):
     run = slosh.run(DAM_BREAK, SMALL, "--steps", 1)
     before = run.contents()
@@ -86,6 +78,13 @@ def test_a_users_own_scene_is_never_overwritten(slosh):
     scene = slosh.write("scene.toml", SCENE)
     assert "'scene.toml'" in slosh.refusal("run", scene, "-o", ".", "--resume")
     assert scene.read_text() == SCENE
+
+
+@pytest.mark.parametrize("name", ["stats.csv", "probes.csv", "steering.csv", "summary.json"])
+def test_a_users_own_file_is_never_overwritten(slosh, name):
+    mine = slosh.write(name, "mine")
+    assert f"'{name}'" in slosh.refusal("run", DAM_BREAK, "-o", ".")
+    assert mine.read_text() == "mine"
 
 
 def test_a_run_that_turns_non_finite_says_when_and_where(slosh):

@@ -28,6 +28,17 @@ def test_check_foretells_the_run(slosh, small_run):
     assert not any(slosh.folder.iterdir())
 
 
+@pytest.mark.parametrize(("duration", "expected"), [(100, r"1,13\d,\d{3}"), (1e99, r"[\d.]+e\+\d\d")])
+def test_check_foretells_what_emitters_add(slosh, duration, expected):
+    jet = {
+        "emitter": "{center = [2, 0.5, 1], radius = 0.12, velocity = [0, 0, -2]}",
+        "run.duration": duration,
+    }
+    assert re.match(
+        expected, labelled(slosh("check", DAM_BREAK, *as_options(jet)).stdout)["emitted by the end"]
+    )
+
+
 def test_every_example_is_written_out_whole(slosh):
     names = [line.split()[0] for line in slosh("example").stdout.splitlines()]
     assert sorted(names) == sorted(path.stem for path in (ROOT / "jobs/scenes").glob("*.toml"))

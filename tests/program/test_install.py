@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import MPIRUN, PROGRAM, ROOT, Run, environment, needs
+from harness import MPIRUN, PROGRAM, ROOT, Run, environment, needs, sanitized
 
 BUILD = Path(PROGRAM).parent
 pytestmark = needs("cmake", "cpack", "ninja")
@@ -20,8 +20,7 @@ def call(*command, cwd):
 
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
-    cache = BUILD / "CMakeCache.txt"
-    if not cache.exists() or "SLOSH_SANITIZE:BOOL=ON" in cache.read_text():
+    if not (BUILD / "CPackConfig.cmake").exists() or sanitized():
         pytest.skip("needs the program's build folder, without sanitizers")
     folder = tmp_path_factory.mktemp("package")
     call("cpack", "--config", BUILD / "CPackConfig.cmake", cwd=folder)
@@ -39,6 +38,22 @@ def test_the_program_and_its_job_scripts_need_no_checkout(prefix, tmp_path):
         sys.executable, prefix / "share/slosh/jobs/scaling", "strong", "dam_break.toml", *small, cwd=tmp_path
     )
     assert Run(tmp_path / "runs/dam_break_strong/ranks2_threads1").summary["particles"] == 1000
+
+
+def test_an_installed_pipeline_finds_the_installed_plugin(prefix, tmp_path):
+    if not (BUILD / "libslosh_paraview.so").exists():
+        pytest.skip("slosh was built without ParaView")
+    call(prefix / "bin/slosh", "example", "dam_break", cwd=tmp_path)
+    options = (
+        "--steps",
+        1,
+        "--set",
+        "fluid.spacing=0.1",
+        "--catalyst",
+        prefix / "share/slosh/catalyst/surface.py",
+    )
+    call(prefix / "bin/slosh", "run", "dam_break.toml", *options, cwd=tmp_path)
+    assert list(tmp_path.glob("runs/dam_break/catalyst/surface*"))
 
 
 def test_an_outside_project_steps_a_scene_on_its_own_communicator(prefix, tmp_path, small_run):

@@ -82,15 +82,35 @@ def test_slurm_gpu_script_requeues_on_a_signal_but_not_on_a_stop_file(slosh, slu
     assert Run(slosh.folder / "a run").summary["status"] == "stop file"
 
 
-def study(slosh, *arguments, env=None, status=0):
-    small = ("--steps", "3", "--set", "fluid.spacing=0.125", "-o", slosh.folder / "study")
+def study(slosh, *arguments, env=None, status=0, folder="study"):
+    folder = slosh.folder / folder
+    small = ("--steps", "3", "--set", "fluid.spacing=0.125", "-o", folder)
     command = [sys.executable, ROOT / "jobs/scaling", arguments[0], DAM_BREAK, *arguments[1:], *small]
-    result = subprocess.run(
-        command, env=env or environment({"SLOSH": PROGRAM}), capture_output=True, text=True
-    )
+    env = env or environment({"SLOSH": PROGRAM})
+    result = subprocess.run(command, cwd=slosh.folder, env=env, capture_output=True, text=True)
     assert result.returncode == status, result.stderr
-    names = json.loads((slosh.folder / "study/study.json").read_text())["runs"]
-    return [Run(slosh.folder / "study" / name) for name in names]
+    return [Run(folder / name) for name in json.loads((folder / "study.json").read_text())["runs"]]
+
+
+def test_names_in_a_study_stay_text(slosh):
+    assert_names_stay_text(slosh)
+
+
+@needs_slurm
+def test_names_in_a_submitted_study_stay_text(slosh, slurm):
+    assert_names_stay_text(slosh, "--submit", "cpu", env=slurm.env)
+
+
+def assert_names_stay_text(slosh, *options, env=None):
+    """A name that a shell, Slurm or a spreadsheet would act on, for a folder, a solid and a probe."""
+    name = "=$(touch ran) `touch ran`; 'é' %j \"a\", b"
+    solid = f"{{name = {json.dumps(name)}, shape = 'sphere', center = [3, 0.5, 0.5], radius = 0.25}}"
+    probe = f"{{name = {json.dumps(name)}, on = {json.dumps(name)}, kind = 'position'}}"
+    settings = as_options({"solid": solid, "probe": probe})
+    (run,) = study(slosh, "strong", "--ranks", "1", *settings, *options, env=env, folder=name)
+    wait_for((run.folder / "summary.json").exists)
+    assert list(run.table("probes.csv")) == ["time", *(f"'{name}_{axis}" for axis in "xyz")]
+    assert not list(slosh.folder.rglob("ran"))
 
 
 def test_a_weak_study_grows_with_the_cores(slosh):

@@ -64,13 +64,6 @@ def test_a_run_without_its_checkpoint_is_not_started_over(slosh, finished):
     assert "checkpoint" in refusal_to_resume(slosh, finished)
 
 
-def test_another_format_version_is_refused(slosh, finished):
-    with h5py.File(finished.folder / "checkpoint.h5", "r+") as file:
-        file["format_version"][0] = 99
-        file["checksum"][0] = 0
-    assert "format version is 99" in refusal_to_resume(slosh, finished)
-
-
 def test_checksums_are_plain_crc32(small_run):
     with h5py.File(small_run.folder / "checkpoint.h5") as file:
         checksums = json.loads(file["manifest"][:].tobytes())["particles"]

@@ -1,0 +1,1 @@
+slosh_test(fuzz SOURCES fuzz_test.cpp LINKS slosh::app)

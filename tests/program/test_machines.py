@@ -1,0 +1,38 @@
+"""A newcomer's first commands, and a CPU older than the one that built the program."""
+
+import platform
+import re
+import subprocess
+
+import pytest
+from harness import PROGRAM, ROOT, Run, environment, needs, sanitized
+
+SETTING_UP, FIRST_STEPS = re.findall(r"```\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[:2]
+
+
+def test_ci_runs_the_readmes_commands_that_install_and_build():
+    commands = [line.split()[0] for line in SETTING_UP.splitlines()]
+    assert commands == ["jobs/quickstart", "tests/run"]
+    assert set(commands) <= {line.partition(" ")[0] for line in (ROOT / ".ci/run").read_text().splitlines()}
+
+
+def test_the_readmes_first_steps(tmp_path):
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build/slosh").symlink_to(PROGRAM)
+    subprocess.run(["bash", "-ec", FIRST_STEPS], cwd=tmp_path, env=environment(), check=True)
+    run = Run((tmp_path / re.search(r"open (\S+)", FIRST_STEPS)[1]).parent)
+    assert run.summary["ranks"] == 2
+    assert run.snapshot()["time"] == run.summary["time"] > 0
+
+
+@needs("qemu-x86_64")
+@pytest.mark.parametrize(
+    ("cpu", "widest", "lacks"), [("core2duo", 4, "SSE4.2"), ("Nehalem", 4, "AVX"), ("Haswell", 8, "AVX-512")]
+)
+def test_an_older_cpu_gets_a_message(slosh, cpu, widest, lacks):
+    width = int(re.search(r"SIMD width +(\d+)", slosh("info").stdout)[1])
+    if platform.machine() != "x86_64" or sanitized() or width <= widest:
+        pytest.skip(f"needs a build without sanitizers that uses more than a {cpu} has")
+    assert f"this CPU lacks {lacks}," in slosh.refusal(
+        "example", wrapper=["qemu-x86_64", "-cpu", cpu], status=1
+    )
