@@ -113,14 +113,9 @@ def test_orbit_while_playing_then_pause(page):
     before = bearing()
     page.locator("#view").hover()
     view = page.locator("#view").bounding_box()
+    page.locator("#view").evaluate("view => new Promise(drawn => view.once('plotly_react', drawn))")
     page.mouse.down()
-    # Like a hand, it drags until the view has turned: a scripted flick is sometimes lost.
-    for pixels in range(20, 340, 20):
-        page.mouse.move(view["x"] + view["width"] / 2 + pixels, view["y"] + view["height"] / 2, steps=2)
-        page.evaluate("new Promise(requestAnimationFrame)")
-        eye = page.evaluate("view._fullLayout.scene._scene.getCamera().eye")
-        if abs(np.arctan2(eye["y"], eye["x"]) - before) > 0.5:
-            break
+    page.mouse.move(view["x"] + view["width"] / 2 + 150, view["y"] + view["height"] / 2, steps=2)  # a flick
     await_next_frame()
     page.mouse.up()
     # The clock moves on while a drag holds the picture still, so wait for frames that were really drawn.
@@ -131,6 +126,24 @@ def test_orbit_while_playing_then_pause(page):
     paused_at = page.input_value("#time")
     page.wait_for_timeout(700)
     assert (page.input_value("#time"), page.locator("#play").text_content()) == (paused_at, "Play")
+
+
+def test_a_drag_just_after_a_new_frame_is_not_lost(page):
+    # The events are made in the page, since those from outside could arrive too late to be lost.
+    turn = page.evaluate("""() => {
+      const scene = view._fullLayout.scene._scene, eye = () => scene.getCamera().eye;
+      const point = (type, clientX, buttons) => scene.glplot.canvas.dispatchEvent(
+          new MouseEvent(type, {clientX, clientY: 200, buttons, bubbles: true}));
+      const before = eye();
+      field.onchange();
+      point("mousemove", 300, 0);
+      point("mousedown", 300, 1);
+      for (const start = performance.now(); performance.now() < start + 2;);
+      point("mousemove", 400, 1);
+      point("mouseup", 400, 0);
+      return Math.atan2(eye().y, eye().x) - Math.atan2(before.y, before.x);
+    }""")
+    assert abs(turn) > 0.05
 
 
 @pytest.mark.parametrize("snapshots", [{}, {0: []}])

@@ -47,6 +47,16 @@ function viewLayout([low, high]) {
   return {scene, showlegend: false, margin: {l: 0, r: 0, t: 0, b: 0}};
 }
 
+/** Plotly sets the drag mode again with every frame, and its camera then ignores the mouse for half a second. */
+function setDragModeOnlyWhenItChanges(scene) {
+  const {updateFx} = scene;
+  let {dragmode} = scene.fullSceneLayout;
+  scene.updateFx = (wanted, ...more) => {
+    if (wanted !== dragmode) updateFx.call(scene, wanted, ...more);
+    dragmode = wanted;
+  };
+}
+
 function startPlayer(playback) {
   const [view, play, time, clock, field, size, rate, screenshot, shown] =
       ["view", "play", "time", "clock", "field", "size", "rate", "screenshot", "shown"]
@@ -55,6 +65,7 @@ function startPlayer(playback) {
   const outline = playback.tank ? [tankTrace(playback.tank)] : [];
   let timer = null;
   let dragging = false;
+  let settling = null;
 
   function draw() {
     const frame = playback.frames[time.value];
@@ -89,16 +100,21 @@ function startPlayer(playback) {
     draw();
   };
   field.onchange = size.oninput = draw;
-  view.addEventListener("pointerdown", () => { dragging = true; }, true);
+  view.addEventListener("pointerdown", () => {
+    clearTimeout(settling);
+    dragging = true;
+  }, true);
   for (const end of ["pointerup", "pointercancel"]) {
     window.addEventListener(end, () => {
-      if (dragging) setTimeout(() => { dragging = false; draw(); }, 200);  // once the camera has come to rest
+      if (dragging) settling = setTimeout(() => { dragging = false; draw(); }, 200);  // once the camera rests
     }, true);
   }
   screenshot.onclick = () => Plotly.downloadImage(view, {
     format: "png", filename: `slosh_${time.value}`, width: view.clientWidth, height: view.clientHeight, scale: 2,
   });
   draw();
+  const scene = view._fullLayout.scene._scene;  // there is none without WebGL
+  if (scene) setDragModeOnlyWhenItChanges(scene);
 }
 
 document.getElementById(report.playback ? "player" : "no-snapshots").hidden = false;
