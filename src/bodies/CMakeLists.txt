@@ -1,4 +1,4 @@
 slosh_library(bodies
-  SOURCES bodies.cpp collisions.cpp motion.cpp motion_table.cpp solid.cpp wave_maker.cpp
+  SOURCES bodies.cpp collisions.cpp motion.cpp motion_table.cpp read_solids.cpp solid.cpp wave_maker.cpp
   PUBLIC slosh::geometry
   PRIVATE slosh::io fmt::fmt)
