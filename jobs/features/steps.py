@@ -78,6 +78,7 @@ def _bundled(path: Path) -> Feature:
 
 _KINDS = ("level", "pressure", "velocity")
 _PROBES = [{"kind": _KINDS[i % 3], "at": [*at, 0.1]} for i, at in enumerate(_spread(1024))]
+_SPOUTS = [{"center": [*at, 0.7], "radius": 0.05, "velocity": [0, 0, -2]} for at in _spread(100)]
 _BALLS = [{"shape": "sphere", "center": [*at, 0.5], "radius": 0.08, "density": 500} for at in _spread(100)]
 
 SWITCHES: dict[str, Feature] = {
@@ -95,6 +96,7 @@ SWITCHES: dict[str, Feature] = {
     "long-flume": _tank([1000, 1, 1], [1000, 1, 2], {}),
     "pool": _pool({}),
     "emitter": _pool({"emitter": [{"center": [1, 1, 0.7], "radius": 0.2, "velocity": [0, 0, -2]}]}),
+    "100-emitters": _pool({"emitter": _SPOUTS}),
     "1024-probes": _pool({"probe": _PROBES}),
     "100-bodies": _pool({"solid": _BALLS}),
     "gravity-tree": lambda trial: _stars(trial, "tree", trial.size),

@@ -1,16 +1,23 @@
 #include "flow/flow.hpp"
 
 namespace slosh {
+namespace {
+
+std::vector<Nozzle> nozzles_of(const FlowScene& scene) {
+  std::vector<Nozzle> nozzles(scene.emitters.size());
+  std::ranges::transform(scene.emitters, nozzles.begin(), &Emitter::nozzle);
+  return nozzles;
+}
+
+}  // namespace
 
 Flow::Flow(const FlowScene& scene, const Vec3d& origin, std::int64_t first_id)
-    : scene_(&scene), origin_(origin), first_id_(first_id) {
-  std::vector<Nozzle> nozzles;
-  nozzles.reserve(scene.emitters.size());
-  for (const Emitter& emitter : scene.emitters) nozzles.push_back(emitter.nozzle);
-  nozzles_.assign(nozzles);
-  drains_.assign(scene.drains);
-  absorbers_.assign(scene.absorbers);
-}
+    : scene_(&scene),
+      origin_(origin),
+      first_id_(first_id),
+      nozzles_(nozzles_of(scene)),
+      drains_(scene.drains),
+      absorbers_(scene.absorbers) {}
 
 void Flow::emit(FieldSet& fields, const Box& box, double time, double dt) const {
   struct Birth {
@@ -47,19 +54,19 @@ void Flow::hold(const FieldSet& fields, Point* points, const Lattice& lattice, c
   if (scene_->emitters.empty()) return;
   const Vec3d* position = fields[FieldSet::position];
   const Vec3d origin = origin_;
-  const Nozzle* nozzles = nozzles_.data();
-  const auto count = static_cast<int>(scene_->emitters.size());
+  const Fixtures<Nozzle>::View nozzles = nozzles_.view();
   for_each_index(
       "hold_in_nozzles", fields.size(), KOKKOS_LAMBDA(int row) {
-        for (int k = 0; k < count; ++k) {
-          if (!nozzles[k].holds(period.wrap(position[row]) + origin, time)) continue;
+        const Vec3d point = period.wrap(position[row]) + origin;
+        nozzles.for_each_near(point, [&](const Nozzle& nozzle) {
+          if (!nozzle.holds(point, time)) return;
           // Only the way along the nozzle is held.
-          const Vec3f along = (nozzles[k].velocity / norm(nozzles[k].velocity)).as<float>();
+          const Vec3f along = (nozzle.velocity / norm(nozzle.velocity)).as<float>();
           const Vec3f moved = (points[row].at - lattice.ticks(position[row]).as<std::uint32_t>())
                                   .as<std::int32_t>()
                                   .as<float>();
           points[row].at -= (along * lesser(dot(moved, along), 0.0F)).as<std::int32_t>().as<std::uint32_t>();
-        }
+        });
       });
 }
 
@@ -70,28 +77,24 @@ void Flow::act(FieldSet& fields, Field<Vec3f> velocity, double time, double dt, 
   const Vec3d* position = fields[FieldSet::position];
   Vec3f* velocities = fields[velocity];
   const Vec3d origin = origin_;
-  const Nozzle* nozzles = nozzles_.data();
-  const Drain* drains = drains_.data();
-  const Absorber* absorbers = absorbers_.data();
-  const auto nozzle_count = static_cast<int>(scene_->emitters.size());
-  const auto drain_count = static_cast<int>(scene_->drains.size());
-  const auto absorber_count = static_cast<int>(scene_->absorbers.size());
+  const Fixtures<Nozzle>::View nozzles = nozzles_.view();
+  const Fixtures<Drain>::View drains = drains_.view();
+  const Fixtures<Absorber>::View absorbers = absorbers_.view();
 
   for_each_index(
       "flow", fields.size(), KOKKOS_LAMBDA(int row) {
         if (!is_owned(tag[row])) return;
         const Vec3d point = position[row] + origin;
         double rate = 0;
-        for (int k = 0; k < absorber_count; ++k) rate += absorbers[k].rate_at(point);
+        absorbers.for_each_near(point, [&](const Absorber& absorber) { rate += absorber.rate_at(point); });
         if (rate > 0) velocities[row] = velocities[row] / static_cast<float>(1 + rate * dt);
-        for (int k = 0; k < nozzle_count; ++k) {
-          if (nozzles[k].holds(point, time)) velocities[row] = (nozzles[k].velocity - kick).as<float>();
-        }
-        for (int k = 0; k < drain_count && is_owned(tag[row]); ++k) {
-          if (!drains[k].takes(point, time)) continue;
-          tag[row] |= gone_flag;
-          ledger.add(row, lost, 1);
-        }
+        nozzles.for_each_near(point, [&](const Nozzle& nozzle) {
+          if (nozzle.holds(point, time)) velocities[row] = (nozzle.velocity - kick).as<float>();
+        });
+        drains.for_each_near(point, [&](const Drain& drain) {
+          if (drain.takes(point, time)) tag[row] |= gone_flag;
+        });
+        if (!is_owned(tag[row])) ledger.add(row, lost, 1);
       });
 }
 

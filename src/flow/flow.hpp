@@ -2,6 +2,7 @@
 
 #include "domains/field_set.hpp"
 #include "domains/period.hpp"
+#include "flow/fixtures.hpp"
 #include "flow/flow_scene.hpp"
 #include "particles/ledger.hpp"
 #include "particles/records.hpp"
@@ -32,9 +33,9 @@ class Flow {
   const FlowScene* scene_;
   Vec3d origin_;
   std::int64_t first_id_;
-  Buffer<Nozzle> nozzles_{"nozzles"};
-  Buffer<Drain> drains_{"drains"};
-  Buffer<Absorber> absorbers_{"absorbers"};
+  Fixtures<Nozzle> nozzles_;
+  Fixtures<Drain> drains_;
+  Fixtures<Absorber> absorbers_;
 };
 
 }  // namespace slosh

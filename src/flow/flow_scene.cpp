@@ -88,6 +88,7 @@ Emitter read_emitter(const Section& section, const SolidsScene& solids) {
   while (begin > -nozzle.length + spacing / 4 && fits(begin - spacing / 2) && fits(begin - 0.95 * spacing))
     begin -= spacing / 2;
   nozzle.entrance = center + direction * begin;
+  nozzle.bounds = Box{nozzle.entrance, nozzle.entrance}.grown(std::hypot(nozzle.length, nozzle.radius));
   for (Vec3d& site : emitter.sites) site += direction * begin;
   return emitter;
 }
@@ -96,20 +97,21 @@ Drain read_drain(const Section& section, const SolidsScene& solids) {
   section.choice("shape", {"box", "sphere", "cylinder", "plane"});
   const Shape shape = read_shape(section);
   require_in_tank(section, shape, solids.basin.box);
-  return {shape.primitive(), shape.pose().inverse(), read_hours(section)};
+  return {shape.primitive(), shape.pose().inverse(), read_hours(section),
+          shape.bounds().clipped(solids.basin.box)};
 }
 
 Absorber read_absorber(const Section& section, const SolidsScene& solids) {
   const Basin& basin = solids.basin;
   Absorber absorber;
-  absorber.box = Box{section.vector("min"), section.vector("max")}.clipped(basin.box);
-  if (absorber.box.empty())
+  absorber.bounds = Box{section.vector("min"), section.vector("max")}.clipped(basin.box);
+  if (absorber.bounds.empty())
     section.fail("max", "must be above min along x, y and z, and the zone must reach into the tank");
 
   // By default waves run from the middle of the tank towards the zone.
   Vec3d outwards;
   for (int axis = 0; axis < 3; ++axis) {
-    const double offset = (absorber.box.center() - basin.box.center())[axis];
+    const double offset = (absorber.bounds.center() - basin.box.center())[axis];
     const bool is_vertical = std::abs(basin.gravity[axis]) > 0.9 * norm(basin.gravity);
     if (is_vertical || std::abs(offset) <= norm(outwards)) continue;
     outwards = {};
@@ -119,8 +121,8 @@ Absorber read_absorber(const Section& section, const SolidsScene& solids) {
       "direction", norm(outwards) > 0 ? std::optional(outwards / norm(outwards)) : std::nullopt);
   if (norm(direction) == 0) section.fail("direction", "must not be zero");
   const Vec3d unit = direction / norm(direction);
-  const double length = dot(absorber.box.size(), greater(unit, -unit));
-  absorber.entrance = absorber.box.center() - unit * (length / 2);
+  const double length = dot(absorber.bounds.size(), greater(unit, -unit));
+  absorber.entrance = absorber.bounds.center() - unit * (length / 2);
   absorber.progress = unit / length;
   // Enough to leave about 2% of a wave as long as the zone, on its way in and out.
   absorber.rate = section.number("rate", not_negative, 3.5 * std::sqrt(norm(basin.gravity) / length));

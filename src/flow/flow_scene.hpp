@@ -22,6 +22,7 @@ struct Nozzle {
   double radius = 0;  ///< m
   double length = 0;  ///< m
   Hours hours;
+  Box bounds;
 
   SLOSH_FN bool holds(const Vec3d& point, double time) const {
     const Vec3d offset = point - entrance;
@@ -52,6 +53,7 @@ struct Drain {
   Primitive primitive;
   Pose to_local;
   Hours hours;
+  Box bounds;  ///< within the tank
 
   SLOSH_FN bool takes(const Vec3d& point, double time) const {
     return hours.include(time) && primitive.nearest(to_local(point)).distance < 0;
@@ -60,14 +62,14 @@ struct Drain {
 
 /// A zone that takes the motion out of waves, ever more firmly along their way.
 struct Absorber {
-  Box box;
+  Box bounds;
   Vec3d entrance;   ///< a point of the side at which waves come in
   Vec3d progress;   ///< 1/m; the gradient of the way from 0 there to 1 at the far side
   double rate = 0;  ///< 1/s, at the far side
 
   SLOSH_FN double rate_at(const Vec3d& point) const {
     const double way = dot(point - entrance, progress);
-    return box.contains(point) ? rate * way * way : 0;
+    return bounds.contains(point) ? rate * way * way : 0;
   }
 };
 

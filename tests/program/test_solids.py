@@ -166,6 +166,23 @@ def test_a_submerged_inlet_raises_the_level_by_its_flow(slosh):
     assert run.table()["kinetic_energy"].max() < pump_work / 2
 
 
+def test_each_of_many_emitters_and_drains_does_its_part(slosh):
+    places = np.arange(0.1, 1, 0.15)
+    spouts = [
+        f"{{center = [{x}, 0.15, 0.7], radius = 0.03, velocity = [0, 0, -1], stop = 0.2}}" for x in places
+    ]
+    drains = [f"{{shape = 'sphere', center = [{x}, 0.15, 0.55], radius = 0.07}}" for x in places]
+    stats = slosh.run(POOL, {"emitter": f"[{','.join(spouts)}]", "drain": f"[{','.join(drains)}]"}).table()
+    assert stats["particles_out"][-1] == stats["particles_in"][-1] >= 4 * len(places)
+
+
+def test_a_heavy_block_that_slams_into_a_film_does_not_blow_it_up(slosh):
+    block = "[{shape = 'box', min = [0.3, 0.05, 1], max = [0.7, 0.25, 1.3], density = 8000}]"
+    film = {"fluid.fill[0].max": [1, 0.3, 0.08], "fluid.spacing": 0.02, "tank.max": [1, 0.3, 1.5]}
+    stats = slosh.run(POOL, film | {"solid": block, "run.duration": 0.6}).table()
+    assert stats["kinetic_energy"].max() < 8000 * 0.4 * 0.2 * 0.3 * 9.81  # what the block's fall sets free
+
+
 def test_check_foresees_what_an_emitter_adds(slosh):
     spout = {"emitter": "[{center = [0.5, 0.15, 0.6], radius = 0.1, velocity = [0, 0, -1]}]"}
     forecast = slosh("check", slosh.write("scene.toml", POOL), *as_options(spout)).stdout
