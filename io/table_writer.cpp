@@ -11,7 +11,8 @@ namespace {
 
 /// A name as one cell on one line, which a spreadsheet will not take for a formula.
 std::string header_cell(const std::string& name) {
-  std::string cell = name.find_first_of("=+-@") == name.find_first_not_of(" \t\r\n") ? "'" : "";
+  const std::size_t sign = name.find_first_of("=+-@");
+  std::string cell = sign != std::string::npos && sign == name.find_first_not_of(" \t\r\n") ? "'" : "";
   for (const char c : name) {
     cell += c == '\n' || c == '\r' || c == '\t' ? ' ' : c;
     if (c == '"') cell += c;

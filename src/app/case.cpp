@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/text.hpp"
 #include "domains/error.hpp"
 #include "io/on_root.hpp"
@@ -22,7 +24,7 @@ std::string doubt_about_spacing(const Section& root, const std::string& text, Sc
   options.overrides.push_back(fmt::format("fluid.spacing={}", slip * spacing));
   const Scene coarse = read_scene(SceneFile(text, options.path, options.overrides).root());
   const Forecast size = forecast(coarse);
-  const double particles = (size.particles + emitted_particles(coarse)) * slip * slip * slip;
+  const double particles = std::max(size.particles, emitted_particles(coarse)) * slip * slip * slip;
   if (particles < implausible) return {};
   return fmt::format(
       ". Is fluid.spacing in metres? At {:g} m, about {:.2g} particles would need {} of memory", spacing,

@@ -22,9 +22,7 @@ void check_scene(const SceneOptions& options, int ranks) {
 
   print_labelled("particles", count_text(forecast.particles));
   if (const double emitted = emitted_particles(input.scene); emitted > 0) {
-    print_labelled("emitted by the end",
-                   fmt::format("{}, which take {} more in all if none leave", count_text(emitted),
-                               bytes_text(emitted * forecast.bytes_per_particle)));
+    print_labelled("emitted by the end", count_text(emitted));
   }
   print_labelled("particles per rank",
                  fmt::format("{} on {}", count_text(forecast.particles / ranks), count_text(ranks, "rank")));

@@ -33,8 +33,7 @@ double emitted_particles(const Scene& scene) {
   if (!scene.fluid) return 0;
   double particles = 0;  // an endless run's count may not fit an integer
   for (const Emitter& emitter : scene.fluid->flow->emitters) {
-    const double time = std::min(scene.duration, emitter.birth_time(std::int64_t{1} << 60));
-    particles += static_cast<double>(emitter.layers_by(time)) * static_cast<double>(emitter.sites.size());
+    particles += emitter.intervals_by(scene.duration) * static_cast<double>(emitter.sites.size());
   }
   return particles;
 }

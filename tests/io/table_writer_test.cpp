@@ -23,6 +23,10 @@ TEST(TableWriter, KeepsNamesAsTextAndNumbersExact) {
             "t,'=1+1,\"a,\"\"b\"\" c\"\n0.1,1000000000,0.3333333333333333\n");
 }
 
+TEST(TableWriter, LeavesAnEmptyNameEmpty) {
+  EXPECT_EQ(after_appending("", 0, {{"t", 1}, {"", 2}}), "t,\n1,2\n");
+}
+
 TEST(TableWriter, ContinuesAfterTheKeptRows) {
   EXPECT_EQ(after_appending("t\n1\n2\n3\n", 2, {{"t", 9}}), "t\n1\n2\n9\n");
   EXPECT_EQ(after_appending("t\n1\n2", 5, {{"t", 9}}), "t\n1\n9\n");

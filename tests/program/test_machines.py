@@ -1,11 +1,11 @@
-"""A newcomer's first commands, and a CPU older than the one that built the program."""
+"""A newcomer's first commands, and machines unlike the one that built the program."""
 
 import platform
 import re
 import subprocess
 
 import pytest
-from harness import PROGRAM, ROOT, Run, environment, needs, sanitized
+from harness import DAM_BREAK, PROGRAM, ROOT, SMALL, Run, assert_same_records, environment, needs, sanitized
 
 SETTING_UP, FIRST_STEPS = re.findall(r"```\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[:2]
 
@@ -36,3 +36,23 @@ def test_an_older_cpu_gets_a_message(slosh, cpu, widest, lacks):
     assert f"this CPU lacks {lacks}," in slosh.refusal(
         "example", wrapper=["qemu-x86_64", "-cpu", cpu], status=1
     )
+
+
+@needs("localedef")
+def test_a_locale_with_decimal_commas_and_a_path_with_accents_change_nothing(slosh):
+    built = subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", slosh.folder / "de_DE.UTF-8"])
+    if built.returncode != 0:
+        pytest.skip("needs the sources of locales")
+    german = {"LOCPATH": slosh.folder, "LC_ALL": "de_DE.UTF-8"}
+    assert subprocess.check_output(["locale", "decimal_point"], env=environment(german)) == b",\n"
+
+    def run(folder, env):
+        (slosh.folder / folder).mkdir()
+        slosh.write(f"{folder}/{folder}.csv", "time,x\n0,0\n0.5,0.025\n")
+        slosh.write(f"{folder}/{folder}.obj", "v 0.2 0.2 0.1\nv 0.8 0.2 0.1\nv 0.5 0.8 0.5\nf 1 2 3\n")
+        motion = f"{{kind = 'table', file = '{folder}.csv'}}"
+        solid = f"[[solid]]\nshape = 'mesh'\nfile = '{folder}.obj'\nmotion = {motion}"
+        scene = slosh.write(f"{folder}/{folder}.toml", DAM_BREAK.read_text() + solid)
+        return slosh.run(scene, SMALL, "--steps", 5, folder=f"{folder}/{folder}", env=env, ranks=2)
+
+    assert_same_records(run("Größe à 1,5 m", german), run("plain", {"LC_ALL": "C"}))
