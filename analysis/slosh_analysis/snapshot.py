@@ -34,6 +34,10 @@ class Snapshot:
             with _open(self.path) as file:
                 if "VTKHDF/Points" not in file:
                     raise InputError(f"{self.path} is not a snapshot of slosh")
+                if (version := file.get("format_version", [1])[0]) > 1:
+                    raise InputError(
+                        f"{self.path}: its format version is {version}; use a newer slosh-analysis"
+                    )
                 yield {"position": file["VTKHDF/Points"], **file["VTKHDF/PointData"]}
         except OSError as error:
             raise InputError(f"cannot read {self.path}: {error}") from error

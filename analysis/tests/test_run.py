@@ -1,3 +1,4 @@
+import h5py
 import numpy as np
 import pytest
 from fake_run import particles, write_run
@@ -55,6 +56,10 @@ def test_faults_are_named(tmp_path):
     run = Run(write_run(tmp_path, {0: [1]}))
     with pytest.raises(KeyError, match="it has position, id"):
         run.at(0)["colour"]
+    with h5py.File(run.at(0).path, "a") as file:
+        file["format_version"] = [2]
+    with pytest.raises(InputError, match="format version is 2"):
+        run.at(0)["id"]
     run.at(0).path.write_text("damaged")
     with pytest.raises(InputError, match=r"cannot read .*snapshot_000000"):
         run.at(0)["id"]

@@ -6,12 +6,13 @@
 #include <array>
 
 #include "domains/error.hpp"
+#include "io/files.hpp"
 #include "io/table_reader.hpp"
 
 namespace slosh {
 namespace {
 
-constexpr std::int64_t most_rows = 10'000'000;
+constexpr std::int64_t most_lines = 10'000'000;
 
 struct Row {
   double time;
@@ -56,10 +57,10 @@ Rows read_rows(const std::filesystem::path& path) {
                                          {"rx", "deg", 0, {"roll", "rotate_x"}},
                                          {"ry", "deg", 0, {"pitch", "rotate_y"}},
                                          {"rz", "deg", 0, {"yaw", "rotate_z"}}};
+  if (has_more_lines_than(path, most_lines + 1))  // with the header
+    throw InputError(fmt::format("{} has more than {} lines", path.string(), most_lines));
   Rows rows;
   const std::vector<bool> found = read_table(path, columns, [&](const TableRow& row) {
-    if (row.index >= most_rows)
-      throw InputError(fmt::format("{} has more than {} rows", path.string(), most_rows));
     if (!rows.empty() && row.values[0] <= rows.back().time) {
       throw InputError(fmt::format("{}:{}: the times are out of order: {} s follows {} s", path.string(),
                                    row.line, row.values[0], rows.back().time));

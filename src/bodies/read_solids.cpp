@@ -46,6 +46,9 @@ void read_free_body(const Section& section, const Basin& basin, Solid& solid) {
   if (solid.shape.volume() == 0)
     section.fail(key, "the mesh is open, so it has no volume; close_holes = true would cap its holes");
 
+  if (norm(solid.shape.bounds().size()) > 100 * norm(basin.box.size()))
+    section.fail(key, "this body is over 100 times as large as the tank; lengths are in metres");
+
   FreeBody body;
   body.mass = section.number(key, positive) * (key == "mass" ? 1 : solid.shape.volume());
   const MassSpread spread = mass_spread(solid.shape);
