@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 import subprocess
 import tomllib
 from pathlib import Path
@@ -49,8 +50,10 @@ def _direct_sum(trial: Trial) -> Cost:
 
 
 def _particles_of(trial: Trial, path: Path) -> int:
+    """At the start; of a scene that starts empty, those emitted by its end."""
     forecast = subprocess.check_output(trial.check_command({}, path), text=True)
-    return int(forecast.split()[1].replace(",", ""))
+    counts = re.findall(r"^(?:particles|emitted by the end) +([\d,]*\d)", forecast, re.MULTILINE)
+    return next(int(count.replace(",", "")) for count in counts if count != "0")
 
 
 def _resized(trial: Trial, path: Path) -> Settings:

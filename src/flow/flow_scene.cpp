@@ -139,19 +139,6 @@ auto read_all(const Section& root, const char* key, const SolidsScene& solids, c
   return all;
 }
 
-double lasting_particles(const FlowScene& flow, const Basin& basin, double duration) {
-  if (!flow.drains.empty()) return 0;
-  double tankful = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!basin.periodic[axis] && !(basin.wall_below[axis] && basin.wall_above[axis])) return 0;
-    tankful *= basin.box.size()[axis] / basin.spacing;
-  }
-  double given = 0;
-  for (const Emitter& emitter : flow.emitters)
-    given += emitter.intervals_by(duration) * static_cast<double>(emitter.sites.size());
-  return std::round(std::min(given, tankful));
-}
-
 }  // namespace
 
 std::int64_t FlowScene::particles_by(double time) const {
@@ -168,11 +155,9 @@ double FlowScene::top_speed() const {
   return top;
 }
 
-FlowScene read_flow(const Section& root, const SolidsScene& solids, double duration) {
-  FlowScene flow{read_all(root, "emitter", solids, read_emitter), read_all(root, "drain", solids, read_drain),
-                 read_all(root, "absorber", solids, read_absorber)};
-  flow.lasting_particles = lasting_particles(flow, solids.basin, duration);
-  return flow;
+FlowScene read_flow(const Section& root, const SolidsScene& solids) {
+  return {read_all(root, "emitter", solids, read_emitter), read_all(root, "drain", solids, read_drain),
+          read_all(root, "absorber", solids, read_absorber)};
 }
 
 }  // namespace slosh

@@ -78,8 +78,6 @@ struct FlowScene {
   std::vector<Emitter> emitters;
   std::vector<Drain> drains;
   std::vector<Absorber> absorbers;
-  /// Those that the emitters give in the whole run, if no drain or open face can take any, up to a tankful.
-  double lasting_particles = 0;
 
   bool empty() const { return emitters.empty() && drains.empty() && absorbers.empty(); }
   /// The particles that the emitters give up to `time`.
@@ -89,6 +87,6 @@ struct FlowScene {
 };
 
 /// Reads `[[emitter]]`, `[[drain]]` and `[[absorber]]`.
-FlowScene read_flow(const Section& root, const SolidsScene& solids, double duration);
+FlowScene read_flow(const Section& root, const SolidsScene& solids);
 
 }  // namespace slosh

@@ -59,7 +59,7 @@ Forecast forecast(const FluidScene& scene, bool on_gpu) {
   const double neighbors = scene.solver.neighbors();
 
   Forecast forecast;
-  forecast.particles = filled.particles + scene.flow->lasting_particles;
+  forecast.particles = filled.particles;
   const double with_lists = on_gpu ? 122 + 2.4 * neighbors : 135 + 4.6 * neighbors;
   forecast.bytes_per_particle = with_lists + (scene.solver.stress_correction ? 50 : 0);
   forecast.time_step = control.plan().dt;

@@ -48,7 +48,7 @@ void furnish_tank(const Section& root, FluidScene& scene) {
   }
   const double duration = root.section("run").number("duration", not_negative);
   scene.solids = std::make_shared<SolidsScene>(read_solids(root, basin_of(scene), duration));
-  scene.flow = std::make_shared<FlowScene>(read_flow(root, *scene.solids, duration));
+  scene.flow = std::make_shared<FlowScene>(read_flow(root, *scene.solids));
 
   const auto moves = [](const Solid& solid) { return solid.body || solid.motion.moves(); };
   if (scene.solver.boundary != BoundaryKind::analytic && std::ranges::any_of(scene.solids->solids, moves)) {

@@ -10,7 +10,7 @@ namespace slosh {
 
 /// What a scene will take, worked out quickly and without making its particles.
 struct Forecast {
-  double particles = 0;             ///< with what emitters add for good; exact for plain boxes
+  double particles = 0;             ///< at the start; exact for plain boxes
   double bytes_per_particle = 0;    ///< of working memory
   double time_step = 0;             ///< s, at the start
   Box bounds;                       ///< where things happen, in the scene's coordinates

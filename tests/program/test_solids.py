@@ -183,14 +183,6 @@ def test_a_heavy_block_that_slams_into_a_film_does_not_blow_it_up(slosh):
     assert stats["kinetic_energy"].max() < 8000 * 0.4 * 0.2 * 0.3 * 9.81  # what the block's fall sets free
 
 
-def test_check_foresees_what_an_emitter_adds(slosh):
-    spout = {"emitter": "[{center = [0.5, 0.15, 0.6], radius = 0.1, velocity = [0, 0, -1]}]"}
-    forecast = slosh("check", slosh.write("scene.toml", POOL), *as_options(spout)).stdout
-    assert int(forecast.split()[1].replace(",", "")) == pytest.approx(
-        960 + np.pi * 0.1**2 * 0.5 / 0.05**3, abs=13
-    )
-
-
 def test_a_count_sets_the_spacing(slosh):
     scene = POOL.replace("spacing = 0.05, ", "").replace("0.4]}", "0.4], count = 960}")
     run = slosh.run(scene, {}, "--steps", 1)
