@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace slosh {
+namespace {
+
+/// What to take from `point` to get its image nearest to `solid` at t = 0.
+Vec3d periods_from(const Basin& basin, const Solid& solid, const Vec3d& point) {
+  if (solid.shape.kind() == ShapeKind::plane) return {};
+  return basin.periods_in(point - solid.motion.start()(solid.shape.bounds().center()));
+}
+
+}  // namespace
 
 bool SolidsScene::anything_floats() const {
   return std::ranges::any_of(solids, [](const Solid& solid) { return solid.body.has_value(); });
@@ -18,10 +27,7 @@ Facing SolidsScene::nearest(const Vec3d& point, double limit) const {
   starts.view().for_each(Box{point, point}.grown(limit), [&](int number) {
     const Solid& solid = solids[number];
     const Pose& pose = solid.motion.start();
-    const Vec3d image = solid.shape.kind() == ShapeKind::plane
-                            ? point
-                            : point - basin.periods_in(point - pose(solid.shape.bounds().center()));
-    const Vec3d local = pose.undo(image);
+    const Vec3d local = pose.undo(point - periods_from(basin, solid, point));
     const double near_enough = std::max(best.distance, 0.0) + solid.skin + basin.spacing;
     if (!solid.is_endless() && !solid.shape.bounds().grown(near_enough).contains(local)) return;
     const Facing facing = solid.nearest(local, limit + solid.skin);
@@ -38,6 +44,19 @@ bool SolidsScene::has_room_at(const Vec3d& point) const {
     if (solid.hold && !solid.hold->contains(solid.motion.start().undo(point))) shut_out = true;
   });
   return !shut_out && nearest(point, 0.01 * basin.spacing).distance >= 0;
+}
+
+bool SolidsScene::may_cross(const Box& box) const {
+  bool found = false;
+  starts.view().for_each(box, [&](int number) {
+    const Solid& solid = solids[number];
+    const Pose to_local = solid.motion.start().inverse();
+    const Vec3d periods = periods_from(basin, solid, box.min);
+    found = found || periods != periods_from(basin, solid, box.max) ||
+            solid.shape.may_cross(to_local(box.shifted(-periods)).grown(solid.skin)) ||
+            (solid.hold && solid.hold->may_cross(to_local(box)));
+  });
+  return found;
 }
 
 Box SolidsScene::room() const {

@@ -91,6 +91,8 @@ struct SolidsScene {
 
   /// Whether liquid may start at that point.
   bool has_room_at(const Vec3d& point) const;
+  /// Whether the answer of `has_room_at` may change within `box`. It errs towards yes.
+  bool may_cross(const Box& box) const;
   /// The tank, less what planes across its axes and containing boxes shut off at t = 0.
   Box room() const;
   /// The place of the solid of that name.

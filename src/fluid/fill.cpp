@@ -60,21 +60,26 @@ Sites fitted_sites(const Box& box, const Box& room, double spacing, const Vec3d&
   return sites;
 }
 
-/// The bounds of fill `start` and of all that it touches, directly or through others.
-Box cluster_bounds(const std::vector<Box>& bounds, std::size_t start, double gap) {
-  std::vector<std::size_t> members{start};
+/// For each of `bounds`, those of it and of all that it touches, directly or through others.
+std::vector<Box> cluster_bounds(const std::vector<Box>& bounds, double gap) {
+  std::vector<Box> clusters(bounds.size());
   std::vector<bool> taken(bounds.size());
-  taken[start] = true;
-  Box cluster = bounds[start];
-  for (std::size_t next = 0; next < members.size(); ++next) {
-    for (std::size_t other = 0; other < bounds.size(); ++other) {
-      if (taken[other] || bounds[members[next]].grown(gap).clipped(bounds[other]).empty()) continue;
-      taken[other] = true;
-      members.push_back(other);
-      cluster = cluster.joined(bounds[other]);
+  for (std::size_t start = 0; start < bounds.size(); ++start) {
+    if (taken[start]) continue;
+    taken[start] = true;
+    std::vector<std::size_t> members{start};
+    Box cluster = bounds[start];
+    for (std::size_t next = 0; next < members.size(); ++next) {
+      for (std::size_t other = 0; other < bounds.size(); ++other) {
+        if (taken[other] || bounds[members[next]].grown(gap).clipped(bounds[other]).empty()) continue;
+        taken[other] = true;
+        members.push_back(other);
+        cluster = cluster.joined(bounds[other]);
+      }
     }
+    for (const std::size_t member : members) clusters[member] = cluster;
   }
-  return cluster;
+  return clusters;
 }
 
 void read_shape_fill(const Section& section, const Tank& tank, double spacing, Fill& fill) {
@@ -165,9 +170,10 @@ std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& 
     }
   }
 
+  const std::vector<Box> clusters = cluster_bounds(shared, spacing);
   for (std::size_t i = 0; i < fills.size(); ++i) {
     if (!shared[i].empty()) {
-      const Box cluster = cluster_bounds(shared, i, spacing);
+      const Box& cluster = clusters[i];
       const bool in_room = !cluster.clipped(room).empty();
       fills[i].sites =
           fitted_sites(in_room ? cluster.clipped(room) : cluster, in_room ? room : tank.box, spacing, gravity)

@@ -29,6 +29,17 @@ class SiteFilter {
            });
   }
 
+  /// Whether all of `block` is sure to fare alike, with this filter and among the solids.
+  bool is_uniform(const Sites& block) const {
+    const Box box{block.position(block.first), block.position(block.end - Index3{1, 1, 1})};
+    const auto is_near = [&](const Fill* other) {
+      return overlap(other->bounds, box.grown(2 * scene_.spacing));
+    };
+    return std::ranges::none_of(earlier_, is_near) &&
+           (fill_.shape->is_plain_box() || !fill_.shape->may_cross(box)) &&
+           !scene_.solids->may_cross(box.grown(fill_.jitter + 0.1 * scene_.spacing));
+  }
+
  private:
   static bool holds(const Fill& fill, const Index3& cell, const Vec3d& point) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -52,6 +63,65 @@ Vec3d noise_of(std::int64_t id) {
 
 Vec3d file_position(const FluidScene& scene, const FileParticle& particle) {
   return scene.tank.period().wrap(particle.position - scene.origin);
+}
+
+struct Seeds {
+  std::vector<std::int64_t> ids;
+  std::vector<Vec3d> positions;
+  std::vector<Vec3f> velocities;
+
+  /// Unless it has no place.
+  void add(std::int64_t id, const std::optional<Vec3d>& place, const Vec3d& velocity) {
+    if (!place) return;
+    ids.push_back(id);
+    positions.push_back(*place);
+    velocities.push_back(velocity.as<float>());
+  }
+};
+
+/// Halves the fill's sites into blocks until no surface crosses them, and calls `visit(block, is_uniform)`
+/// for those that may hold particles. So the tests of single sites go with the surfaces' area.
+template <class Visit>
+void for_each_block(const FluidScene& scene, const SiteFilter& filter, const Sites& sites,
+                    const Visit& visit) {
+  constexpr double few = 8;
+  for (std::vector<Sites> pending{sites}; !pending.empty();) {
+    const Sites block = pending.back();
+    pending.pop_back();
+    if (block.count() == 0) continue;
+    if (filter.is_uniform(block)) {
+      if (filter.takes(block.first) && place_among_solids(scene, block.position(block.first, scene.origin)))
+        visit(block, true);
+    } else if (block.count() <= few) {
+      visit(block, false);
+    } else {
+      const Index3 size = block.size();
+      const int wider = size.x > size.y ? 0 : 1;
+      const int axis = size[wider] > size.z ? wider : 2;
+      const std::int64_t middle = block.first[axis] + size[axis] / 2;
+      pending.emplace_back(block).first[axis] = middle;
+      pending.emplace_back(block).end[axis] = middle;
+    }
+  }
+}
+
+/// Adds the particles of a fill with a shape that lie in `box`.
+void sow(const FluidScene& scene, const Fill& fill, const Box& box, Seeds& seeds) {
+  const SiteFilter filter(scene, fill);
+  const Sites near = fill.sites.within(box.shifted(scene.origin).grown(scene.spacing));
+  for_each_block(scene, filter, near, [&](const Sites& block, bool is_uniform) {
+    for (Index3 cell = block.first; cell.z < block.end.z; ++cell.z) {
+      for (cell.y = block.first.y; cell.y < block.end.y; ++cell.y) {
+        for (cell.x = block.first.x; cell.x < block.end.x; ++cell.x) {
+          Vec3d position = fill.sites.position(cell, scene.origin);
+          if (!box.contains(position) || !(is_uniform || filter.takes(cell))) continue;
+          const std::int64_t id = fill.first_id + fill.sites.number(cell);
+          if (fill.jitter > 0) position += noise_of(id) * fill.jitter;
+          seeds.add(id, is_uniform ? position : place_among_solids(scene, position), fill.velocity);
+        }
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -81,44 +151,24 @@ std::vector<Vec3d> sample_particles(const FluidScene& scene, const Communicator&
 }
 
 HostArrays seed_particles(const FluidScene& scene, const Box& box) {
-  std::vector<std::int64_t> ids;
-  std::vector<Vec3d> positions;
-  std::vector<Vec3f> velocities;
-  const auto add = [&](std::int64_t id, const Vec3d& position, const Vec3d& velocity) {
-    const std::optional<Vec3d> place = place_among_solids(scene, position);
-    if (!place) return;
-    ids.push_back(id);
-    positions.push_back(*place);
-    velocities.push_back(velocity.as<float>());
-  };
-
+  Seeds seeds;
   for (const Fill& fill : scene.fills) {
-    if (!fill.shape) {
-      for_each_particle_in(fill.file, [&](const FileParticle& particle) {
-        const Vec3d position = file_position(scene, particle);
-        if (box.contains(position))
-          add(fill.first_id + particle.id, position, particle.velocity + fill.velocity);
-      });
+    if (fill.shape) {
+      sow(scene, fill, box, seeds);
       continue;
     }
-    const SiteFilter filter(scene, fill);
-    const Sites near = fill.sites.within(box.shifted(scene.origin).grown(scene.spacing));
-    for (Index3 cell = near.first; cell.z < near.end.z; ++cell.z) {
-      for (cell.y = near.first.y; cell.y < near.end.y; ++cell.y) {
-        for (cell.x = near.first.x; cell.x < near.end.x; ++cell.x) {
-          const Vec3d position = fill.sites.position(cell, scene.origin);
-          if (!box.contains(position) || !filter.takes(cell)) continue;
-          const std::int64_t id = fill.first_id + fill.sites.number(cell);
-          add(id, fill.jitter > 0 ? position + noise_of(id) * fill.jitter : position, fill.velocity);
-        }
-      }
-    }
+    for_each_particle_in(fill.file, [&](const FileParticle& particle) {
+      const Vec3d position = file_position(scene, particle);
+      if (box.contains(position))
+        seeds.add(fill.first_id + particle.id, place_among_solids(scene, position),
+                  particle.velocity + fill.velocity);
+    });
   }
 
   HostArrays arrays;
-  arrays.push_back(HostArray::from("id", std::move(ids)));
-  arrays.push_back(HostArray::from("position", std::move(positions)));
-  arrays.push_back(HostArray::from("velocity", std::move(velocities)));
+  arrays.push_back(HostArray::from("id", std::move(seeds.ids)));
+  arrays.push_back(HostArray::from("position", std::move(seeds.positions)));
+  arrays.push_back(HostArray::from("velocity", std::move(seeds.velocities)));
   return arrays;
 }
 

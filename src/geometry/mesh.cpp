@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geometry/box_index.hpp"
+
 namespace slosh {
 namespace {
 
@@ -101,6 +103,18 @@ int Mesh::winding(const Vec3d& point) const {
 
 bool Mesh::contains(const Vec3d& point) const {
   return open_edges_ == 0 && bounds().contains(point) && winding(point) != 0;
+}
+
+bool Mesh::may_cross(const Box& box) const {
+  const Box padded = box.grown(1e-9 * norm(bounds().size()));
+  bool found = false;
+  const auto meets = [&](const Box& other) { return !found && overlap(other, padded); };
+  tree().search(meets, [&](const Triangle& triangle) {
+    if (!meets(triangle.bounds())) return;
+    const Vec3d span = triangle.span();
+    found = std::abs(dot(padded.center() - triangle.a, span)) <= dot(padded.size(), greater(span, -span)) / 2;
+  });
+  return found;
 }
 
 Facing Mesh::nearest(const Vec3d& point, double limit) const {

@@ -25,6 +25,8 @@ class Mesh {
   double volume() const;
   /// Never for an open mesh. Where closed parts overlap, their union counts.
   bool contains(const Vec3d& point) const;
+  /// Whether a triangle may pass through `box`. It errs towards yes.
+  bool may_cross(const Box& box) const;
   /// Where no triangle is within `limit`, the distance is that limit with its sign, and the normal is zero.
   Facing nearest(const Vec3d& point, double limit = HUGE_VAL) const;
 

@@ -52,6 +52,10 @@ Facing Shape::nearest(const Vec3d& point, double limit) const {
   return {pose_.rotation(local.normal), local.distance};
 }
 
+bool Shape::may_cross(const Box& box) const {
+  return mesh_ ? mesh_->may_cross(box) : std::abs(distance(box.center())) <= 0.501 * norm(box.size());
+}
+
 double Shape::volume() const {
   if (mesh_) return mesh_->volume();
   const Vec3d half = primitive_.half_size;

@@ -33,6 +33,8 @@ class Shape {
   bool contains(const Vec3d& point) const;
   /// The tangent plane at the nearest point. A mesh looks no farther than `limit`.
   Facing nearest(const Vec3d& point, double limit = HUGE_VAL) const;
+  /// Whether the surface may pass through `box`. It errs towards yes.
+  bool may_cross(const Box& box) const;
   /// m^3; infinite for a plane, and 0 for an open mesh.
   double volume() const;
 
