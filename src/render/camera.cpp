@@ -19,11 +19,8 @@ Camera aim_camera(const Picture& picture, const Box& box, const StageFrame& fram
   const auto outline_from = [&](double distance) {
     camera.eye = frame(box.center() - turn({0, distance, 0}));
     Box outline = Box::nothing();
-    for (int corner = 0; corner < 8; ++corner) {
-      Vec3d point;
-      for (int axis = 0; axis < 3; ++axis)
-        point[axis] = ((corner >> axis & 1) != 0 ? box.max : box.min)[axis];
-      const Vec3d seen = camera.project(frame(point)).as<double>();
+    for (unsigned corner = 0; corner < 8; ++corner) {
+      const Vec3d seen = camera.project(frame(corner_of(box, corner))).as<double>();
       outline = outline.joined({seen, seen});
     }
     return outline;

@@ -33,14 +33,19 @@ Case Bench::dam_break(double particles, std::vector<std::string> overrides) cons
   return load(bundled_files().at("dam_break.toml"), std::move(overrides));
 }
 
-std::string Bench::scratch_folder() const {
+BenchFolder::BenchFolder(const Communicator& comm) : is_root_(comm.is_root()) {
   std::string folder = "slosh-bench-XXXXXX";
-  on_root(comm_, [&] {
+  on_root(comm, [&] {
     if (mkdtemp(folder.data()) == nullptr)
       throw std::system_error(errno, std::generic_category(), "cannot write here");
   });
-  comm_.broadcast(folder);
-  return folder;
+  comm.broadcast(folder);
+  path_ = std::filesystem::absolute(folder);
+}
+
+BenchFolder::~BenchFolder() {
+  std::error_code ignored;
+  if (is_root_) std::filesystem::remove_all(path_, ignored);
 }
 
 Timing Bench::time(const Case& input, std::optional<std::int64_t> most_steps,

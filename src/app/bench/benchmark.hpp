@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -39,9 +40,6 @@ class Bench {
   /// The standard scene, at the spacing that gives about `particles`.
   Case dam_break(double particles, std::vector<std::string> overrides) const;
 
-  /// Makes a new folder in the present one, which the caller removes.
-  std::string scratch_folder() const;
-
   /// Steps a scene to its end, or for `most_steps`, which `--steps` replaces. `after_step` is not timed.
   Timing time(const Case& input, std::optional<std::int64_t> most_steps,
               const std::function<void(Simulation&)>& after_step = {}) const;
@@ -50,6 +48,21 @@ class Bench {
   const BenchOptions& options_;
   const Machine& machine_;
   const Communicator& comm_;
+};
+
+/// A new folder in the present one, which the root removes at the end. Making one is collective.
+class BenchFolder {
+ public:
+  explicit BenchFolder(const Communicator& comm);
+  BenchFolder(const BenchFolder&) = delete;
+  BenchFolder& operator=(const BenchFolder&) = delete;
+  ~BenchFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  bool is_root_;
 };
 
 struct Benchmark {

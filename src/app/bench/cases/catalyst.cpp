@@ -1,8 +1,5 @@
-#include <unistd.h>
-
 #include "app/bench/benchmark.hpp"
 #include "app/outputs/output.hpp"
-#include "domains/error.hpp"
 #include "io/files.hpp"
 #include "io/on_root.hpp"
 
@@ -17,28 +14,18 @@ options = catalyst.Options()
 
 NamedValues measure_catalyst(const Bench& bench, double size) {
   const Communicator& comm = bench.comm();
-  std::string folder = "slosh-bench-XXXXXX";
-  on_root(comm, [&] {
-    if (mkdtemp(folder.data()) == nullptr) throw std::system_error(errno, std::generic_category(), folder);
-    replace_file(folder + "/rare.py", rare_script);
-  });
-  comm.broadcast(folder);
+  const BenchFolder folder(comm);
+  const std::filesystem::path script = folder.path() / "rare.py";
+  on_root(comm, [&] { replace_file(script, rare_script); });
   const Case input = bench.dam_break(size, {"run.duration=1e6"});
   RunOptions options;
-  options.folder = folder;
-  options.scripts = {folder + "/rare.py"};
+  options.folder = folder.path();
+  options.scripts = {script};
 
   Simulation simulation(input.scene, comm);
   const Stopwatch starting;
-  std::unique_ptr<Output> output;
-  try {
-    output = make_catalyst_output({comm, options, input, simulation, {}, {}});
-  } catch (const SharedError&) {
-    on_root(comm, [&] { std::filesystem::remove_all(folder); });
-    throw;
-  }
+  const std::unique_ptr<Output> output = make_catalyst_output({comm, options, input, simulation, {}, {}});
   const double start_seconds = comm.max(starting.seconds());
-  on_root(comm, [&] { std::filesystem::remove_all(folder); });
 
   Stepping stepping;
   double idle_seconds = 0;

@@ -38,8 +38,9 @@ void write_ball(const std::filesystem::path& path) {
 
 NamedValues measure_mesh(const Bench& bench, double size) {
   const Communicator& comm = bench.comm();
-  const std::filesystem::path folder = std::filesystem::absolute(bench.scratch_folder());
-  on_root(comm, [&] { write_ball(folder / "ball.stl"); });
+  const BenchFolder folder(comm);
+  const std::filesystem::path file = folder.path() / "ball.stl";
+  on_root(comm, [&] { write_ball(file); });
 
   const auto steps =
       static_cast<std::int64_t>(kernel_build().on_gpu ? 300 : std::clamp(2e7 / size, 10.0, 300.0));
@@ -53,14 +54,11 @@ NamedValues measure_mesh(const Bench& bench, double size) {
     return timing.million_steps_per_second();
   };
   // It starts wholly under water.
-  const std::string ball =
-      fmt::format("shape='mesh', file='{}/ball.stl', translate=[0.5,0.5,0.4]", folder.string());
+  const std::string ball = fmt::format("shape='mesh', file='{}', translate=[0.5,0.5,0.4]", file.string());
   const double plain = time_with("");
   const double fixed = time_with(fmt::format("solid=[{{{}}}]", ball));
   const double moving = time_with(fmt::format(
       "solid=[{{{}, motion={{kind='sine', translate=[0.1,0,0], rotate=[0,0,30], period=1}}}}]", ball));
-  on_root(comm, [&] { std::filesystem::remove_all(folder); });
-
   return {{"particles", std::pow(dam_break_spacing(size), -3)},
           {"plain_million_particle_steps_per_second", plain},
           {"fixed_share", fixed / plain},

@@ -23,9 +23,9 @@ NamedValues measure_snapshot(const Bench& bench, double size) {
   particles.push_back(HostArray::of<float>("pressure", rows));
   const std::string cells(rows * snapshot_cell_bytes, '\0');
 
-  const std::string folder = bench.scratch_folder();
-  const std::filesystem::path snapshot = folder + "/snapshot.hdf";
-  const std::filesystem::path own_file = folder + "/plain" + std::to_string(comm.rank());
+  const BenchFolder folder(comm);
+  const std::filesystem::path snapshot = folder.path() / "snapshot.hdf";
+  const std::filesystem::path own_file = folder.path() / ("plain" + std::to_string(comm.rank()));
 
   double snapshot_seconds = HUGE_VAL;
   double plain_seconds = HUGE_VAL;
@@ -50,7 +50,6 @@ NamedValues measure_snapshot(const Bench& bench, double size) {
     plain_seconds = std::min(plain_seconds, comm.max(stopwatch.seconds()));
     comm.together([&] { remove(own_file); });
   }
-  on_root(comm, [&] { std::filesystem::remove(folder); });
 
   return {{"particles", static_cast<double>(rows) * comm.size()},
           {"bytes", bytes},
