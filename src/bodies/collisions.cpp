@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
+#include <utility>
 
 #include "geometry/tessellate.hpp"
 
@@ -11,7 +11,9 @@ namespace slosh {
 namespace {
 
 constexpr double points_across = 16;  ///< along a solid's diagonal
-constexpr int rounds = 100;
+constexpr int most_rounds = 100;
+constexpr double settled =
+    1e-8;  ///< spacings a step, by which a round must change some touch to be followed by another
 constexpr double recovery = 0.2;     ///< of an overlap, undone each step
 constexpr double sheet_skin = 0.25;  ///< spacings; a sheet has no inside to push a body back out of
 
@@ -76,18 +78,20 @@ struct Collisions::Touch {
     on(*other, other_point, -blow);
   }
 
-  /// One round of projected Gauss-Seidel.
-  void relax() {
-    const double more = std::max((least_speed - dot(slip(), normal)) / give(normal), -impulse);
-    if (more == 0 && impulse == 0) return;
+  /// One round of projected Gauss-Seidel. Gives about how much it has changed the slip.
+  double relax() {
+    const double along_normal = give(normal);
+    const double more = std::max((least_speed - dot(slip(), normal)) / along_normal, -impulse);
+    if (more == 0 && impulse == 0) return 0;
     impulse += more;
     strike(normal * more);
 
-    const Vec3d sliding = slip() - normal * dot(slip(), normal);
+    const Vec3d relative = slip();
+    const Vec3d sliding = relative - normal * dot(relative, normal);
     Vec3d wanted = norm(sliding) > 1e-100 ? grip - sliding / give(sliding / norm(sliding)) : grip;
     if (norm(wanted) > friction * impulse) wanted = wanted * (friction * impulse / norm(wanted));
     strike(wanted - grip);
-    grip = wanted;
+    return (std::abs(more) + norm(std::exchange(grip, wanted) - wanted)) * along_normal;
   }
 };
 
@@ -103,19 +107,19 @@ class Collisions::Search {
   Box reach_of(std::size_t index) const {
     const Solid& solid = scene_.solids[index];
     if (solid.is_endless()) return Box::everything();
-    const Mover& tank = movers_.back();
-    const Box bounds = (tank.pose.inverse() * movers_[index].pose)(solid.shape.bounds());
-    const double tank_speed = norm(tank.velocity) + norm(tank.spin) * norm(scene_.basin.box.size());
-    return bounds.grown(scene_.basin.spacing + 2 * dt_ * (top_speed(index) + tank_speed));
+    const Pose to_tank = movers_.back().pose.inverse() * movers_[index].pose;
+    return to_tank(solid.shape.bounds()).grown(widest_gap(top_speed(index) + tank_speed()));
   }
 
   void against_tank(std::size_t body) {
     Mover& tank = movers_.back();
     const Pose to_tank = tank.pose.inverse() * movers_[body].pose;
     const double friction = friction_of(body, body);
+    const double reach = widest_gap(top_speed(body) + tank_speed());
     balls_of(body, true, [&](const Vec3d& center, double radius) {
       scene_.basin.walls(to_tank(center), [&](const Facing& wall) {
-        add(movers_[body], tank, movers_[body].pose(center), radius, wall, {}, friction);
+        if (wall.distance < radius + reach)
+          add(movers_[body], tank, movers_[body].pose(center), radius, wall, {}, friction);
       });
     });
     keep_outermost();
@@ -134,18 +138,21 @@ class Collisions::Search {
                               ? Vec3d{}
                               : tank(scene_.basin.periods_in(tank.inverse()(mover.center - other.center)));
     const Pose to_other = other.pose.inverse() * Pose{{}, -periods} * mover.pose;
-    const double reach = scene_.basin.spacing + 2 * dt_ * (top_speed(first) + top_speed(second));
+    const double gap = widest_gap(top_speed(first) + top_speed(second));
+    const double reach = gap + scene_.basin.spacing / 2;
     const Box zone = solid.is_endless() ? Box::everything() : solid.shape.bounds().grown(reach);
     if (points_[first].empty() || to_other(scene_.solids[first].shape.bounds()).clipped(zone).empty()) return;
 
+    const double friction = friction_of(first, second);
     const double skin = solid.is_sheet() ? sheet_skin * scene_.basin.spacing : 0;
-    balls_of(
-        first, solid.shape.mesh() == nullptr && !solid.container, [&](const Vec3d& center, double radius) {
-          if (!zone.grown(radius).contains(to_other(center))) return;
-          const Facing facing = solid.nearest(to_other(center), radius + reach);
-          if (facing.normal == Vec3d{}) return;
-          add(mover, other, mover.pose(center), radius + skin, facing, periods, friction_of(first, second));
-        });
+    balls_of(first, solid.shape.mesh() == nullptr && !solid.container,
+             [&](const Vec3d& center, double radius) {
+               if (!zone.grown(radius).contains(to_other(center))) return;
+               const Facing facing = solid.nearest(to_other(center), radius + reach);
+               if (facing.normal == Vec3d{} || (!solid.is_endless() && facing.distance > radius + skin + gap))
+                 return;
+               add(mover, other, mover.pose(center), radius + skin, facing, periods, friction);
+             });
     keep_outermost();
   }
 
@@ -154,21 +161,27 @@ class Collisions::Search {
   /// Among touches that face one way, this keeps the deepest and the farthest in each of 26 directions.
   void keep_outermost() {
     constexpr double worth_of_depth = 10;
-    std::map<std::array<long, 4>, std::pair<double, std::size_t>> best;
+    using Best = std::array<std::pair<double, std::size_t>, 27>;  // a score and a touch, for each direction
+    std::map<std::array<long, 3>, Best> ways;
     for (std::size_t index = 0; index < found_.size(); ++index) {
       const Touch& touch = found_[index];
       const Vec3d way = 2 * touch.normal;
+      const auto [entry, is_new] =
+          ways.try_emplace({std::lround(way.x), std::lround(way.y), std::lround(way.z)});
+      const double depth = worth_of_depth * dt_ * touch.least_speed;
       for (int k = 0; k < 27; ++k) {
-        const Vec3d direction = Vec3<int>{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1}.as<double>();
-        const std::pair entry{dot(direction, touch.point) + worth_of_depth * dt_ * touch.least_speed, index};
-        auto& kept = best.try_emplace({std::lround(way.x), std::lround(way.y), std::lround(way.z), k}, entry)
-                         .first->second;
-        kept = std::max(kept, entry);
+        const double score =
+            dot(Vec3<int>{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1}.as<double>(), touch.point) + depth;
+        if (is_new || score >= entry->second[k].first) entry->second[k] = {score, index};
       }
     }
-    std::set<std::size_t> chosen;
-    for (const auto& [key, entry] : best) chosen.insert(entry.second);
-    for (const std::size_t index : chosen) touches.push_back(found_[index]);
+    std::vector<bool> chosen(found_.size());
+    for (const auto& [way, best] : ways) {
+      for (const auto& [score, index] : best) chosen[index] = true;
+    }
+    for (std::size_t index = 0; index < found_.size(); ++index) {
+      if (chosen[index]) touches.push_back(found_[index]);
+    }
     found_.clear();
   }
 
@@ -179,6 +192,13 @@ class Collisions::Search {
     if (is_ball(solid)) visit(solid.shape.pose().shift, solid.shape.primitive().half_size.x);
     if (is_ball(solid) && exact) return;
     for (const Vec3d& point : points_[index]) visit(point, 0.0);
+  }
+
+  /// That counts as a touch, between things that pass each other at `speed`.
+  double widest_gap(double speed) const { return 0.5 * scene_.basin.spacing + 2 * dt_ * speed; }
+
+  double tank_speed() const {
+    return norm(movers_.back().velocity) + norm(movers_.back().spin) * norm(scene_.basin.box.size());
   }
 
   double top_speed(std::size_t index) const {
@@ -204,7 +224,7 @@ class Collisions::Search {
     const double least_speed = gap > 0 ? std::min(scene_.basin.clearance - gap, 0.0) / dt_
                                        : recovery * std::min(-gap, 0.1 * scene_.basin.spacing) / dt_;
     const Touch touch{&pushed, &other, point, point - periods, normal, least_speed, friction};
-    if (gap < 0.5 * scene_.basin.spacing + 2 * dt_ * norm(touch.slip())) found_.push_back(touch);
+    if (gap < widest_gap(norm(touch.slip()))) found_.push_back(touch);
   }
 
   const SolidsScene& scene_;
@@ -237,8 +257,10 @@ void Collisions::resolve(std::span<Mover> movers, double dt) const {
       if (!solids[other].body) search.between(other, body);
     });
   }
-  for (int round = 0; round < rounds; ++round) {
-    for (Touch& touch : search.touches) touch.relax();
+  for (int round = 0; round < most_rounds; ++round) {
+    double change = 0;
+    for (Touch& touch : search.touches) change = std::max(change, touch.relax());
+    if (change * dt < settled * basin.spacing) break;
     // Sweeping both ways keeps the order from leaning on a stack.
     std::ranges::reverse(search.touches);
   }
