@@ -1,5 +1,6 @@
 #include "fluid/boundary_particles.hpp"
 
+#include "domains/tally.hpp"
 #include "fluid/boundary_sites.hpp"
 
 namespace slosh {
@@ -72,49 +73,39 @@ void list_near_rows(const Liquid& liquid, Shortlist& near) {
 struct NearLists {
   const int* rows;
   int count;     ///< of rows
-  int* starts;   ///< each pack's first line of `members`
+  int* lengths;  ///< of each pack's list, in lines
   int* members;  ///< in lines of one for each lane
+  int capacity;  ///< lines for each pack
 
   SLOSH_FN int packs() const { return (count + lanes - 1) / lanes; }
   /// The last pack is filled up with the last row.
   SLOSH_FN int row(int pack, int which) const { return rows[lesser(pack * lanes + which, count - 1)]; }
-  SLOSH_FN int& member(int line, int which) const { return members[std::int64_t{line} * lanes + which]; }
+  SLOSH_FN int& member(int pack, int line, int which) const {
+    return members[(std::int64_t{pack} * capacity + line) * lanes + which];
+  }
 };
 
-/// Fills `starts`, and gives the count of lines.
-int count_lines(const NearLists& lists, const Layer& layer, const Vec3d* position) {
-  for_each_index(
-      "count_boundary_neighbors", lists.packs() + 1, KOKKOS_LAMBDA(int pack) {
-        int most = 0;
-        for (int which = 0; which < lanes && pack < lists.packs(); ++which) {
-          int count = 0;
-          layer.for_each_near(position[lists.row(pack, which)], list_reach, [&](int, float) { ++count; });
-          most = greater(most, count);
+/// Gives the greatest length. The lists are whole only if that is within their capacity.
+int fill_lists(const NearLists& lists, const Layer& layer, const Vec3d* position, int weightless) {
+  const auto tally = tally_indices<1, 1>(
+      "list_boundary_neighbors", lists.packs(), KOKKOS_LAMBDA(int pack, Tally<1, 1>& longest) {
+        int found[lanes] = {};
+        int length = 0;
+        for (int which = 0; which < lanes; ++which) {
+          layer.for_each_near(position[lists.row(pack, which)], list_reach, [&](int other, float /*q2*/) {
+            if (found[which] < lists.capacity) lists.member(pack, found[which], which) = other;
+            ++found[which];
+          });
+          length = greater(length, found[which]);
         }
-        lists.starts[pack] = most;
-      });
-  int lines = 0;
-  Kokkos::parallel_scan(
-      "place_boundary_neighbors", indices(lists.packs() + 1),
-      KOKKOS_LAMBDA(int pack, int& sum, bool is_final) {
-        const int most = lists.starts[pack];
-        if (is_final) lists.starts[pack] = sum;
-        sum += most;
-      },
-      lines);
-  return lines;
-}
-
-void fill_lines(const NearLists& lists, const Layer& layer, const Vec3d* position, int weightless) {
-  for_each_index(
-      "list_boundary_neighbors", lists.packs(), KOKKOS_LAMBDA(int pack) {
-        for (int which = 0; which < lanes && lists.starts[pack] < lists.starts[pack + 1]; ++which) {
-          int line = lists.starts[pack];
-          layer.for_each_near(position[lists.row(pack, which)], list_reach,
-                              [&](int other, float /*q2*/) { lists.member(line++, which) = other; });
-          for (; line < lists.starts[pack + 1]; ++line) lists.member(line, which) = weightless;
+        for (int which = 0; which < lanes; ++which) {
+          for (int line = found[which]; line < lesser(length, lists.capacity); ++line)
+            lists.member(pack, line, which) = weightless;
         }
+        lists.lengths[pack] = length;
+        longest.raise(0, length);
       });
+  return static_cast<int>(tally.maxima[0]);
 }
 
 template <class Kernel>
@@ -122,15 +113,15 @@ void sum_touches(const NearLists& lists, const Point* points, const Point* bound
                  float* gradients2) {
   for_each_index(
       "touch_boundary", lists.packs(), KOKKOS_LAMBDA(int pack) {
-        if (lists.starts[pack] == lists.starts[pack + 1]) return;
+        if (lists.lengths[pack] == 0) return;
         const Vec3<Word> at =
             as_pack_of(points, load_records([&](int k) { return points + lists.row(pack, k); })).at;
         Vector away{};
         Real share{};
         Real squares{};
-        for (int line = lists.starts[pack]; line < lists.starts[pack + 1]; ++line) {
-          const PointPack other =
-              as_pack_of(boundary, load_records([&](int k) { return boundary + lists.member(line, k); }));
+        for (int line = 0; line < lists.lengths[pack]; ++line) {
+          const PointPack other = as_pack_of(
+              boundary, load_records([&](int k) { return boundary + lists.member(pack, line, k); }));
           const Vector offset = ticks_between(at, other.at) * splat(radii_per_tick);
           const Weight<Real> weight = Kernel{}(dot(offset, offset) + 1e-12F, 1);
           const Vector gradient = offset * (other.w * weight.g);
@@ -165,9 +156,14 @@ void BoundaryParticles::survey(const Liquid& liquid) {
   near_count_ = near_.size();
   const Vec3d* position = liquid.fields[FieldSet::position];
   const Layer layer{grid_.bins(), fields_[points_], liquid.lattice};
-  NearLists lists{near_.data(), near_count_, starts_.reserve(near_count_ / lanes + 2), nullptr};
-  lists.members = members_.reserve(std::size_t{lanes} * count_lines(lists, layer, position));
-  fill_lines(lists, layer, position, fields_.size());
+  const std::size_t packs = near_count_ / lanes + 1;
+  for (;;) {
+    const NearLists lists{near_.data(), near_count_, lengths_.reserve(packs),
+                          members_.reserve(packs * capacity_ * lanes), capacity_};
+    const int longest = fill_lists(lists, layer, position, fields_.size());
+    if (longest <= capacity_) break;
+    capacity_ = longest + longest / 8;
+  }
 
   const int rows = liquid.fields.size() + FieldSet::padding;
   fill_with(touches_.reserve(rows), rows, Quad{});
@@ -178,7 +174,7 @@ void BoundaryParticles::touch(Liquid& liquid) {
   if (laid_for_.empty()) return;
   const auto sum =
       liquid.scene.solver.kernel == KernelKind::wendland ? sum_touches<Wendland> : sum_touches<Poly6Spiky>;
-  sum({near_.data(), near_count_, starts_.data(), members_.data()}, liquid.fields[liquid.points],
+  sum({near_.data(), near_count_, lengths_.data(), members_.data(), capacity_}, liquid.fields[liquid.points],
       fields_[points_], touches_.data(), gradients2_.data());
   liquid.boundary_touches = {touches_.data(), gradients2_.data()};
 }

@@ -24,7 +24,9 @@ class BoundaryParticles {
   CellGrid grid_;
   Shortlist near_;  ///< rows of the liquid
   int near_count_ = 0;
-  Buffer<int> starts_{"boundary_starts"}, members_{"boundary_members"};  ///< see NearLists
+  // See NearLists.
+  Buffer<int> lengths_{"boundary_lengths"}, members_{"boundary_members"};
+  int capacity_ = 0;
   Buffer<Quad> touches_{"boundary_touches"};
   Buffer<float> gradients2_{"boundary_gradients"};
 };
