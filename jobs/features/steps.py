@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import re
 import subprocess
 import tomllib
 from pathlib import Path
@@ -49,17 +48,22 @@ def _direct_sum(trial: Trial) -> Cost:
     return dataclasses.replace(cost, count=cost.count**2 / 1000)
 
 
-def _particles_of(trial: Trial, path: Path) -> int:
-    """At the start; of a scene that starts empty, those emitted by its end."""
+def _growth(trial: Trial, path: Path, scene: Settings) -> float:
+    """How many times as densely a scene's particles must lie for it to have about `trial.size`."""
     forecast = subprocess.check_output(trial.check_command({}, path), text=True)
-    counts = re.findall(r"^(?:particles|emitted by the end) +([\d,]*\d)", forecast, re.MULTILINE)
-    return next(int(count.replace(",", "")) for count in counts if count != "0")
+    if particles := int(forecast.split()[1].replace(",", "")):
+        return trial.size / particles
+    # It starts empty, and its emitters give a layer in every few steps.
+    layer = sum(
+        math.pi * (emitter["radius"] / scene["fluid"]["spacing"]) ** 2 for emitter in scene["emitter"]
+    )
+    return math.pow(trial.size / (layer * trial.steps / 8), 3 / 2)
 
 
 def _resized(trial: Trial, path: Path) -> Settings:
     """What gives a bundled scene about `trial.size` particles."""
     scene = tomllib.loads(path.read_text())
-    growth = trial.size / _particles_of(trial, path)
+    growth = _growth(trial, path, scene)
     if "fluid" not in scene:
         fills = enumerate(scene["nbody"]["fill"])
         return {f"nbody.fill[{k}].count": round(growth * fill["count"]) for k, fill in fills}
