@@ -1,4 +1,4 @@
-option(SLOSH_PARAVIEW "Build the plugin for ParaView 5.11, if that is found" ON)
+option(SLOSH_PARAVIEW "Build the plugin for ParaView 5.11 or 5.13, if that is found" ON)
 find_package(Threads REQUIRED)
 find_package(catalyst 2.0 QUIET)
 
@@ -16,4 +16,5 @@ endif()
 if(SLOSH_PARAVIEW)
   add_subdirectory(paraview)
 endif()
+target_compile_definitions(slosh_catalyst PRIVATE SLOSH_PARAVIEW_VERSION="${paraview_version}")
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/jobs/catalyst DESTINATION ${CMAKE_INSTALL_DATADIR}/slosh)

@@ -33,7 +33,7 @@ MakePlugin load_plugin() {
   if (!path) {
     throw InputError(
         "--catalyst and --live need ParaView, and this slosh has neither libslosh_paraview.so beside it nor "
-        "Catalyst 2. Install ParaView 5.11 with its headers, or libcatalyst, and build again");
+        "Catalyst 2. Install ParaView 5.11 or 5.13 with its headers, or libcatalyst, and build again");
   }
   if (dlopen(path->c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr) {
     throw InputError("ParaView can be started only once in a process");
@@ -71,7 +71,7 @@ std::unique_ptr<Adaptor> make_adaptor(const Setup& setup, Host& host) {
 
 std::string support() {
   std::vector<std::string> adaptors;
-  if (find_plugin()) adaptors.emplace_back("ParaView 5.11 plugin");
+  if (find_plugin()) adaptors.emplace_back("ParaView " SLOSH_PARAVIEW_VERSION " plugin");
   if (has_catalyst2) adaptors.emplace_back("Catalyst 2");
   return adaptors.empty() ? "no" : fmt::format("{}", fmt::join(adaptors, ", "));
 }

@@ -30,6 +30,7 @@ BUNDLED = ROOT / "jobs/catalyst"
 PLUGIN = Path(PROGRAM).with_name("libslosh_paraview.so")
 needs_plugin = pytest.mark.skipif(not PLUGIN.exists(), reason="slosh was built without ParaView")
 BALL = {"solid": '[{shape = "sphere", center = [3, 0.5, 0.5], radius = 0.25}]'}
+ONE_NODE = {"OMPI_MCA_btl": "^tcp"}  # or Open MPI 5 may complain of the network, on stderr
 
 FAILS_ON_ONE_RANK = """
 import sys
@@ -56,7 +57,7 @@ def seen(folder, step):
 def test_scripts_see_each_ranks_own_particles_and_one_that_fails_costs_nothing(slosh):
     failing = slosh.write("failing.py", FAILS_ON_ONE_RANK)
     given = scripts(failing, HERE / "exported.py", BUNDLED / "surface.py", HERE / "witness.py")
-    run = slosh.run(DAM_BREAK, SMALL | BALL, "--steps", 9, *given, ranks=2, env={"DISPLAY": None})
+    run = slosh.run(DAM_BREAK, SMALL | BALL, "--steps", 9, *given, ranks=2, env=ONE_NODE | {"DISPLAY": None})
     assert_same_records(run, slosh.run(DAM_BREAK, SMALL | BALL, "--steps", 9))
 
     (message,) = run.stderr.splitlines()
@@ -103,7 +104,7 @@ def test_bundled_scripts_draw_across_ranks(slosh, display):
     names = ("speed", "pressure", "density_error", "slice")
     settings = SMALL | BALL | {"output.frame_interval": 0.19}
     given = scripts(*(BUNDLED / f"{name}.py" for name in names))
-    run = slosh.run(DAM_BREAK, settings, *given, ranks=2, env={"DISPLAY": display})
+    run = slosh.run(DAM_BREAK, settings, *given, ranks=2, env=ONE_NODE | {"DISPLAY": display})
     assert run.stderr == ""
     for name in names:
         _, last = sorted((run.folder / "catalyst").glob(f"{name}_*.png"))
