@@ -47,4 +47,5 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Simulates very large tanks of liquid on C
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.11), python3-paraview")  # for job scripts and pipelines
 include(CPack)
