@@ -1,4 +1,4 @@
 slosh_library(domains
-  SOURCES broadcast.cpp communicator.cpp compositing.cpp domain.cpp field_set.cpp gpu_aware.cpp halo.cpp huge_pages.cpp partition.cpp transfer.cpp
+  SOURCES broadcast.cpp communicator.cpp compositing.cpp counts.cpp domain.cpp field_set.cpp gpu_aware.cpp halo.cpp huge_pages.cpp partition.cpp transfer.cpp
   PUBLIC MPI::MPI_CXX
   PRIVATE Kokkos::kokkos)

@@ -25,26 +25,6 @@ void locate(const FieldSet& fields, const Lattice& lattice, const BlockSlots& bl
       });
 }
 
-/// The counts of some bins. Kernels that take them one at a time are several times slower.
-struct alignas(16) Counts {
-  static constexpr int size = 16;
-  int of[size];
-};
-
-/// Replaces each count by the sum of those before it.
-void accumulate(Counts* groups, int group_count) {
-  Kokkos::parallel_scan(
-      "accumulate_bins", indices(group_count), KOKKOS_LAMBDA(int group, int& sum, bool final) {
-        Counts counts = groups[group];
-        for (int& count : counts.of) {
-          const int before = sum;
-          sum += count;
-          count = before;
-        }
-        if (final) groups[group] = counts;
-      });
-}
-
 /// Completes `bin`, counts the rows of each bin into `start`, and gives each row some `place` within its bin.
 void count_rows(int rows, const int* block_of_slot, int thinning, std::uint32_t* bin, int* start,
                 int* place) {
@@ -105,12 +85,10 @@ void CellGrid::sort(FieldSet& fields) {
   } while (!blocks_.number());
 
   thinning_ = thinning_for(rows, blocks_.count());
-  const int groups = (blocks_.count() + 1) * (Bins::per_block / Counts::size >> thinning_) + 1;
-  const int bin_count = groups * Counts::size;
-  int* start = start_.reserve(bin_count);
-  fill_with(reinterpret_cast<Counts*>(start), groups, Counts{});
+  const int bin_count = (blocks_.count() + 1) * (Bins::per_block >> thinning_) + 1;
+  int* start = start_.zeros(bin_count);
   count_rows(rows, blocks_.slots().numbers, thinning_, bin, start, place);
-  accumulate(reinterpret_cast<Counts*>(start), groups);
+  start_.accumulate();
   move_rows(fields, bin, thinning_, start, members_.reserve(rows), place, sorted_bin_.reserve(rows));
   fields.adopt_spare_rows(blocks_.some_missing() ? to_host(start + bin_count - 1, 1).front() : rows);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domains/counts.hpp"
 #include "domains/field_set.hpp"
 #include "domains/lattice.hpp"
 #include "neighbors/block_table.hpp"
@@ -107,7 +108,7 @@ class CellGrid {
   Lattice lattice_;
   BlockTable blocks_;
   int thinning_ = 0;
-  Buffer<int> start_{"bin_starts"};
+  Counts start_{"bin_starts"};
   Buffer<std::uint32_t> bin_{"unsorted_bins"};
   Buffer<int> place_{"sort_places"};
   Buffer<int> members_{"bin_members"};
