@@ -27,6 +27,11 @@ class Lattice {
   }
   SLOSH_FN Ticks ticks(const Vec3d& p) const { return {ticks(p.x), ticks(p.y), ticks(p.z)}; }
 
+  /// The way from `p` to the place near it whose ticks end in the bits `to`.
+  SLOSH_FN Vec3<std::int32_t> ticks_from(const Vec3d& p, const Vec3<std::uint32_t>& to) const {
+    return (to - ticks(p).as<std::uint32_t>()).as<std::int32_t>();
+  }
+
  private:
   double ticks_per_metre_;
 };

@@ -62,9 +62,7 @@ void Flow::hold(const FieldSet& fields, Point* points, const Lattice& lattice, c
           if (!nozzle.holds(point, time)) return;
           // Only the way along the nozzle is held.
           const Vec3f along = (nozzle.velocity / norm(nozzle.velocity)).as<float>();
-          const Vec3f moved = (points[row].at - lattice.ticks(position[row]).as<std::uint32_t>())
-                                  .as<std::int32_t>()
-                                  .as<float>();
+          const Vec3f moved = lattice.ticks_from(position[row], points[row].at).as<float>();
           points[row].at -= (along * lesser(dot(moved, along), 0.0F)).as<std::int32_t>().as<std::uint32_t>();
         });
       });

@@ -46,7 +46,7 @@ void compute_multipliers(const Liquid& liquid, const Tiles& tiles, const Iterati
   const bool clamps_sum = !liquid.scene.solver.relaxation;
   const float most = liquid.scene.solver.two_sided ? HUGE_VALF : 0;
 
-  for_each_pack<10>(
+  for_each_pack<5>(
       WithDiagonal ? "multipliers_and_diagonal" : "multipliers", tiles, KOKKOS_LAMBDA(int first) {
         const NearWalls near(walls, first);
         const auto [at, last_increment] = load(points, first);
@@ -87,8 +87,8 @@ void compute_corrections(const Liquid& liquid, const Tiles& tiles) {
   const Walls walls = liquid.walls();
   const float volume = liquid.calibration.volume;
 
-  for_each_pack<10>(
-      "corrections", tiles, KOKKOS_LAMBDA(int first) {
+  for_each_pack<5>(
+      "corrections", tiles.turned(), KOKKOS_LAMBDA(int first) {
         const NearWalls near(walls, first);
         const PointPack self = load(increments, first);
         Vector push{};

@@ -25,8 +25,7 @@ void correct_positions(Liquid& liquid);
 /// How far the iterations have taken `point` from `predicted`, in m.
 SLOSH_FN Vec3d correction_of(const Lattice& lattice, const Vec3d& predicted, const Point& point,
                              double metres_per_tick) {
-  return (point.at - lattice.ticks(predicted).as<std::uint32_t>()).as<std::int32_t>().as<double>() *
-         metres_per_tick;
+  return lattice.ticks_from(predicted, point.at).as<double>() * metres_per_tick;
 }
 
 /// Makes the corrections part of `position` and `mean_velocity`, for ghosts too.

@@ -45,22 +45,21 @@ struct Bins {
   }
   SLOSH_FN int first_row(int block) const { return start[place_of(block, 0)]; }
 
-  /// The bins from `from_x` to `to_x`, counted from the start of the block of `bin`, in the line `dy` and
-  /// `dz` cells away from it. They must lie in one block.
-  SLOSH_FN Run run(int bin, int from_x, int to_x, int dy, int dz) const {
-    const int y = ((bin >> 5) & 3) + dy;
-    const int z = ((bin >> 7) & 3) + dz;
-    return run_in(block_beside(bin >> 9, from_x >> 5, y >> 2, z >> 2), within_block(from_x, y, z),
-                  within_block(to_x, y, z));
+  SLOSH_FN Run run_in(int block, int first_bin, int last_bin) const {
+    return {start[place_of(block, first_bin)], start[place_of(block, last_bin) + 1]};
   }
 
   /// Calls `visit(run)` for the bins from `from_dx` to `to_dx` beside `bin`, in the line `dy`
   /// and `dz` cells away: once, or twice in the order of x if they lie in two blocks.
   template <class Visit>
   SLOSH_FN void for_each_run(int bin, int from_dx, int to_dx, int dy, int dz, const Visit& visit) const {
+    const int y = ((bin >> 5) & 3) + dy;
+    const int z = ((bin >> 7) & 3) + dz;
     const int last = (bin & 31) + to_dx;
-    for (int x = (bin & 31) + from_dx; x <= last; x = (x | 31) + 1)
-      visit(run(bin, x, lesser(last, x | 31), dy, dz));
+    for (int x = (bin & 31) + from_dx; x <= last; x = (x | 31) + 1) {
+      visit(run_in(block_beside(bin >> 9, x >> 5, y >> 2, z >> 2), within_block(x, y, z),
+                   within_block(lesser(last, x | 31), y, z)));
+    }
   }
 
   /// Calls `visit(row)` for each row in the bins that the box from `low` to `high` touches, and maybe for
@@ -82,9 +81,6 @@ struct Bins {
  private:
   SLOSH_FN unsigned place_of(int block, int bin) const {
     return (static_cast<unsigned>(block) * per_block + bin) >> thinning;
-  }
-  SLOSH_FN Run run_in(int block, int first_bin, int last_bin) const {
-    return {start[place_of(block, first_bin)], start[place_of(block, last_bin) + 1]};
   }
 };
 

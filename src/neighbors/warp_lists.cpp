@@ -63,13 +63,15 @@ void list_neighbors(const Bins& bins, const std::int64_t* tag, const Point* poin
   using Teams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<Hits::team, 10>>;
   const int room =
       18 + 2 * lists.home / 3;  // two words a line, and one for each 16 rows that the sphere cuts
-  const std::size_t bytes = sizeof(unsigned) * Hits::team * room;
+  const std::size_t bytes = Hits::step * room;
   const Teams teams =
       Teams((rows + Hits::team - 1) / Hits::team, Hits::team).set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(
       "list_neighbors", launched_lightly(teams), KOKKOS_LAMBDA(const Teams::member_type& team) {
         const int row = team.league_rank() * Hits::team + team.team_rank();
-        const Hits hits{static_cast<unsigned*>(team.team_shmem().get_shmem(bytes)) + team.team_rank(), room};
+        const Hits hits{
+            static_cast<std::byte*>(team.team_shmem().get_shmem(bytes)) + sizeof(unsigned) * team.team_rank(),
+            Hits::step * (room - 1)};
 #ifdef __CUDA_ARCH__
         __builtin_assume(__isShared(hits.first));
 #endif

@@ -94,6 +94,7 @@ struct Lists {
     const bool is_spilled = (head & 255) == spilled;
     int left = static_cast<int>(is_spilled ? four.y : head & 255);
     begin(static_cast<float>(-left & 3));
+    prefetch_rest(row, head & 255);
     if (is_spilled) {
       const int* other = &spills[four.x].x;
       SLOSH_UNROLL(1)
@@ -113,6 +114,19 @@ struct Lists {
   }
 
  private:
+  /// The warp's threads ask for its lists together, each for 32 bytes at a time, as far as its own list goes.
+  SLOSH_FN void prefetch_rest(unsigned row, int count) const {
+    const uint2* at = home_of(row / warp * warp) + row % warp * 4;
+    SLOSH_UNROLL(1)
+    for (int entry = row % warp / 8 * 4; entry < lesser(count, 4 * home); entry += 16, at += 4 * warp)
+      prefetch(at);
+  }
+  SLOSH_FN static void prefetch([[maybe_unused]] const void* at) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(at));
+#endif
+  }
+
   SLOSH_FN static uint2 read(const uint2* four) {
 #ifdef __CUDA_ARCH__
     return __ldcs(four);  // read once a pass: keep the cache for the records

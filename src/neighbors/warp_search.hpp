@@ -50,24 +50,37 @@ struct Sketch {
 /// that may be a neighbour, from the top, and then the entry of the first.
 struct Hits {
   static constexpr int team = 128;
+  static constexpr int step = team * sizeof(unsigned);  ///< bytes from one to the next
 
-  unsigned* first;
-  int room;
+  std::byte* first;
+  int last;  ///< bytes from the first
 
-  SLOSH_FN unsigned& operator[](int k) const { return first[k * team]; }
+  SLOSH_FN unsigned& operator[](int bytes) const { return *reinterpret_cast<unsigned*>(first + bytes); }
 };
 
 class Search {
  public:
   SLOSH_FN Search(const Bins& bins, const Point* points, int row)
-      : bins_(bins), points_(points), row_(row), bin_(bins.of_row[row]), self_(load(points, row).at) {}
+      : bins_(bins),
+        points_(points),
+        row_(row),
+        bin_(bins.of_row[row]),
+        self_(load(points, row).at),
+        around_(bins.around + (bin_ >> 9) * 27) {
+    constexpr int last = Bins::block_x - 1;
+    const int low = (bin_ & last) - Bins::per_cell;
+    const int high = (bin_ & last) + Bins::per_cell;
+    own_ = {greater(low, 0), lesser(high, last)};
+    next_dx_ = low < 0 ? -1 : high > last ? 1 : 0;
+    next_ = low < 0 ? Span{low & last, last} : Span{0, high & last};
+  }
 
   /// Calls `visit(row)` for each neighbour. It is slow, but has no limits.
   template <class Visit>
   SLOSH_FN void for_each_neighbor(const Visit& visit) const {
     SLOSH_UNROLL(1)
     for (int line = 0; line < 9; ++line) {
-      for_each_run(line, [&](Bins::Run run) {
+      for_each_run(line_at(line), [&](Bins::Run run) {
         for (int other = run.first; other < run.end; ++other) {
           if (other != row_ && is_near(load(points_, other).at)) visit(other);
         }
@@ -85,23 +98,34 @@ class Search {
   }
 
  private:
-  /// The 3 x 3 lines of cells around the row's own start with that, and go on in opposite pairs. A warp's
-  /// threads then keep closer together as they read their lists, and clash in the cache a sixth less often.
-  SLOSH_FN static int dy_of(int line) { return (0x202011201 >> 4 * line & 3) - 1; }
-  SLOSH_FN static int dz_of(int line) { return (0x220020111 >> 4 * line & 3) - 1; }
+  struct Span {
+    int first, last;  ///< bins along x
+  };
+
+  /// One of the 3 x 3 lines of cells around the row's own.
+  struct Line {
+    bool beside_in_y, beside_in_z;  ///< it lies in another block
+    const int* blocks;              ///< those that it runs through; the row's own along x is at 0
+    int first_bin;                  ///< within a block
+  };
+
+  /// The row's own line comes first, and the others in opposite pairs. A warp's threads then keep closer
+  /// together as they read their lists, and clash in the cache a sixth less often.
+  SLOSH_FN Line line_at(int line) const {
+    const unsigned y = (bin_ >> 5 & 3) + (0x22161 >> 2 * line & 3) + 3;  // in cells, from the block before
+    const unsigned z = (bin_ >> 7 & 3) + (0x28215 >> 2 * line & 3) + 3;
+    return {y / 4 != 1, z / 4 != 1, around_ + (z / 4 * 9 + y / 4 * 3 + 1), Bins::within_block(0, y, z)};
+  }
 
   /// Calls `visit(run)` for the rows of a line that are up to a cell away along x: first for those in the
   /// row's own block along x, then for any in the next.
   template <class Visit>
-  SLOSH_FN void for_each_run(int line, const Visit& visit) const {
-    constexpr int last = Bins::block_x - 1;
-    const int x = bin_ & last;
-    const int low = x - Bins::per_cell;
-    const int high = x + Bins::per_cell;
-    const auto run = [&](int from, int to) { return bins_.run(bin_, from, to, dy_of(line), dz_of(line)); };
-    const bool crosses = low < 0 || high > last;
-    const Bins::Run own = run(greater(low, 0), lesser(high, last));
-    const Bins::Run next = crosses ? run(low < 0 ? low : last + 1, low < 0 ? -1 : high) : Bins::Run{};
+  SLOSH_FN void for_each_run(const Line& line, const Visit& visit) const {
+    const auto run = [&](int dx, Span span) {
+      return bins_.run_in(line.blocks[dx], line.first_bin + span.first, line.first_bin + span.last);
+    };
+    const Bins::Run own = run(0, own_);
+    const Bins::Run next = next_dx_ != 0 ? run(next_dx_, next_) : Bins::Run{};
     visit(own);
     visit(next);
   }
@@ -114,42 +138,37 @@ class Search {
   /// Gives the number of rows that pass, or -1 if there is no room for their hits.
   SLOSH_FN int sift(const unsigned* sketches, const EntryCode& code, const Hits& hits) const {
     const Sketch self(self_);
-    const unsigned y = static_cast<unsigned>(bin_) / Bins::block_x % Bins::block_y;
-    const unsigned z = static_cast<unsigned>(bin_) / (Bins::block_x * Bins::block_y) % Bins::block_z;
-    int count = 0;
+    int end = 0;
     int passed = 0;
-    SLOSH_UNROLL(1)
-    for (int line = 0; line < 9; ++line) {
-      const int base = code.base_of(y + dy_of(line) >= Bins::block_y, z + dz_of(line) >= Bins::block_z);
-      for_each_run(line, [&](Bins::Run run) {
+    const auto sift_line = [&](int line) {
+      const Line at = line_at(line);
+      const int base = code.base_of(at.beside_in_y, at.beside_in_z);
+      for_each_run(at, [&](Bins::Run run) {
         unsigned begun = 0xffff >> (run.first & 3);
         SLOSH_UNROLL(1)
-        for (int at = run.first & ~3; at < run.end; at += 16, begun = 0xffff) {
-          unsigned mask = self.sift(sketches + at) & begun & ~(0xffff >> lesser(run.end - at, 16));
-          if (line == 0 && static_cast<unsigned>(row_ - at) < 16) mask &= ~(0x8000 >> (row_ - at));
-          hits[count] = mask << 16 | ((at - base) & 0xffff);
-          count = lesser(count + (mask != 0), hits.room - 1);
+        for (int first = run.first & ~3; first < run.end; first += 16, begun = 0xffff) {
+          unsigned mask = self.sift(sketches + first) & begun & ~(0xffff >> lesser(run.end - first, 16));
+          if (line == 0 && static_cast<unsigned>(row_ - first) < 16) mask &= ~(0x8000 >> (row_ - first));
+          hits[end] = mask << 16 | ((first - base) & 0xffff);
+          end = lesser(end + (mask != 0 ? Hits::step : 0), hits.last);
           passed += count_bits(mask);
         }
       });
-    }
-    hits[count] = 0xffff0000 | (row_ - code.base[0]);  // for a last four to run into
-    return count == hits.room - 1 ? -1 : passed;
+    };
+    sift_line(0);
+    SLOSH_UNROLL(1)
+    for (int line = 1; line < 9; ++line) sift_line(line);
+    hits[end] = 0xffff0000 | (row_ - code.base[0]);  // for a last four to run into
+    return end == hits.last ? -1 : passed;
   }
 
   SLOSH_FN int check(const Hits& hits, int passed, const EntryCode& code, uint2* fours, int home) const {
     int taken = 0;
     unsigned now = hits[0];
     uint2 pending{};
-    int count = 0;
-    const auto add = [&](unsigned entry) {
-      pending = {pending.x >> 16 | pending.y << 16, pending.y >> 16 | entry << 16};
-      if ((++count & 3) != 0) return;
-      *fours = pending;
-      fours += Lists::warp;
-    };
+    unsigned count = 0;
     SLOSH_UNROLL(1)
-    for (; passed > 0 && count < 4 * home; passed -= 4) {  // a round fills at most one four
+    for (; passed > 0 && count < 4U * home; passed -= 4) {  // a round fills at most one four
       Vec3<Word> others[4];
       unsigned entries[4];
       for (int k = 0; k < 4; ++k) {
@@ -157,22 +176,36 @@ class Search {
         entries[k] = now + skipped;
         others[k] = load(points_, code.row_of<0>(entries[k])).at;
         now ^= 0x80000000 >> skipped;
-        if (now <= 0xffff) now = hits[++taken];
+        taken += now <= 0xffff ? Hits::step : 0;
+        if (now <= 0xffff) now = hits[taken];
       }
+      const unsigned filled = count / 4;
+      uint2 four = pending;
       for (int k = 0; k < 4; ++k) {
-        if (is_near(others[k]) & (k < passed)) add(entries[k]);
+        const bool wanted = is_near(others[k]) & (k < passed);
+        pending = shifted_in(pending, entries[k], wanted);
+        if (count / 4 == filled) four = pending;
+        count += wanted;
       }
+      if (count / 4 != filled) fours[filled * Lists::warp] = four;
     }
-    if (passed > 0 || count > 4 * home) return INT_MAX;
-    const int found = count;
-    SLOSH_UNROLL(1)
-    while ((count & 3) != 0) add(row_ - code.base[0]);
-    return found;
+    if (passed > 0 || count > 4U * home) return INT_MAX;
+    for (unsigned k = 1; k < 4; ++k) pending = shifted_in(pending, row_ - code.base[0], count % 4 <= k);
+    if (count % 4 != 0) fours[count / 4 * Lists::warp] = pending;
+    return static_cast<int>(count);
+  }
+
+  /// The last three of `four` and `entry`, if that is `wanted`. A branch would cost more.
+  SLOSH_FN static uint2 shifted_in(uint2 four, unsigned entry, bool wanted) {
+    const int bits = wanted ? 16 : 0;
+    return {static_cast<unsigned>((std::uint64_t{four.y} << 32 | four.x) >> bits),
+            static_cast<unsigned>((std::uint64_t{entry} << 32 | four.y) >> bits)};
   }
 
   SLOSH_FN static int leading_zeros(unsigned mask) {
 #ifdef __CUDA_ARCH__
-    return __clz(mask);
+    asm("bfind.shiftamt.u32 %0, %0;" : "+r"(mask));  // __clz adds a case for zero
+    return static_cast<int>(mask);
 #else
     return std::countl_zero(mask);
 #endif
@@ -190,6 +223,9 @@ class Search {
   const Point* points_;
   int row_, bin_;
   Vec3<Word> self_;
+  const int* around_;
+  Span own_, next_;
+  int next_dx_;
 };
 
 }  // namespace slosh

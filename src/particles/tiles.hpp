@@ -13,21 +13,25 @@ struct Tiles {
   const int* numbers = nullptr;  ///< in device memory; null stands for 0, 1, 2, ...
   int count = 0;
   int rows = 0;  ///< of the whole rank
+  bool backwards = false;
 
   static Tiles all(int rows) { return {nullptr, (rows + tile_rows - 1) / tile_rows, rows}; }
+
+  /// A GPU that sweeps them after a forward sweep begins with what is still in its cache.
+  Tiles turned() const { return {numbers, count, rows, on_gpu}; }
 };
 
 /// Calls `kernel(first)` with the first row of each pack. A CPU's last pack runs into the fields' padding.
-/// `Blocks` of 128 threads must fit on one of a GPU's multiprocessors, which caps the kernel's registers.
-template <int Blocks = 8, class Kernel>
+/// `Blocks` of 256 threads must fit on one of a GPU's multiprocessors, which caps the kernel's registers.
+template <int Blocks = 4, class Kernel>
 void for_each_pack(const char* label, const Tiles& tiles, const Kernel& kernel) {
   constexpr int packs_per_tile = tile_rows / lanes;
   if (tiles.count == 0) return;
   Kokkos::parallel_for(
-      label, indices<Kokkos::LaunchBounds<128, Blocks>>(tiles.count * packs_per_tile),
+      label, indices<Kokkos::LaunchBounds<256, Blocks>>(tiles.count * packs_per_tile),
       KOKKOS_LAMBDA(int pack) {
-        const int tile =
-            tiles.numbers != nullptr ? tiles.numbers[pack / packs_per_tile] : pack / packs_per_tile;
+        const int place = tiles.backwards ? tiles.count - 1 - pack / packs_per_tile : pack / packs_per_tile;
+        const int tile = tiles.numbers != nullptr ? tiles.numbers[place] : place;
         const int first = tile * tile_rows + pack % packs_per_tile;
         if (first < tiles.rows) kernel(first);
       });
