@@ -91,11 +91,11 @@ void compute_corrections(const Liquid& liquid, const Tiles& tiles) {
       "corrections", tiles.turned(), KOKKOS_LAMBDA(int first) {
         const NearWalls near(walls, first);
         const PointPack self = load(increments, first);
-        Vector push{};
+        Vector of_pairs{};
         pairs.for_each(first, self.at, increments, [&](const Pair& pair, Real /*w*/, Real g) {
-          push -= pair.offset * ((self.w + pair.w) * g);
+          of_pairs -= pair.offset * ((self.w + pair.w) * g);
         });
-        push = push * splat(volume);
+        Vector push = of_pairs * splat(volume);
         near.for_each(self.at, [&](const WallPatch& wall) {
           push += near.book(wall.face, wall.normal * (-ticks_per_radius * self.w * wall.slope));
         });

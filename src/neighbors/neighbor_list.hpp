@@ -41,11 +41,14 @@ struct Neighbors {
   template <class Begin, class Visit>
   SLOSH_FN void for_each(int first, const Vec3<Word>& self, const Point* points, const Begin& begin,
                          const Visit& visit) const {
-    lists.for_each(first, begin, [&](const Others& others) {
-      const PointPack other = as_pack_of(points, others.load(points));
+    const auto fetch = [&](const Others& others) __attribute__((always_inline)) {
+      return as_pack_of(points, others.load(points));
+    };
+    const auto measure = [&](const Others& others, const PointPack& other) __attribute__((always_inline)) {
       const Vector d = ticks_between(self, other.at);
-      visit(Pair{d, Pair::tiny + d.x * d.x + d.y * d.y + d.z * d.z, other.w, others});
-    });
+      return Pair{d, Pair::tiny + d.x * d.x + d.y * d.y + d.z * d.z, other.w, others};
+    };
+    lists.for_each(first, begin, fetch, measure, visit);
   }
 };
 

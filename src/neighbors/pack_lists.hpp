@@ -7,19 +7,22 @@
 
 namespace slosh {
 
-/// Four entries of each lane's list. An entry is twice a row, since x86 addresses scale by at most 8.
-struct alignas(16) Sheet {
-  std::uint32_t entries[lanes][4];
+/// One entry of each lane's list.
+struct alignas(4 * lanes) Sheet {
+  std::uint32_t entries[lanes];
 };
 
 /// One neighbour of each lane.
 struct Others {
-  const std::uint32_t* entries;  ///< lane 0's, within a Sheet
+  const Sheet* sheet;
+
+  /// An entry is twice a row, since x86 addresses scale by at most 8.
+  SLOSH_FN static Word entry_of(Word rows) { return 2 * rows; }
 
   template <class Record>
   SLOSH_FN QuadPack load(const Record* records) const {
     const auto* halves = reinterpret_cast<const std::uint64_t*>(records);
-    return load_records([&](std::size_t k) { return halves + entries[4 * k]; });
+    return load_records([&](std::size_t k) { return halves + sheet->entries[k]; });
   }
 };
 
@@ -34,15 +37,28 @@ struct Lists {
   const PackExtent* extents;
   const float* paddings;  ///< by row
 
-  /// Calls `begin(padding)` with the number of entries that are the row itself, then `visit(others)` for all.
-  /// The padding comes first, where it leaves no trace in the rounding of a sum.
-  template <class Begin, class Visit>
-  SLOSH_FN void for_each(int first, const Begin& begin, const Visit& visit) const {
+  /// Calls `begin(padding)` with the number of entries that are the row itself. They come first, where they
+  /// leave no trace in the rounding of a sum.
+  ///
+  /// Then calls `visit(measure(others, fetch(others)))` for each sheet. The three work on different sheets at
+  /// a time, as a core cannot look far enough ahead to overlap their long chains by itself.
+  template <class Begin, class Fetch, class Measure, class Visit>
+  SLOSH_FN void for_each(int first, const Begin& begin, const Fetch& fetch, const Measure& measure,
+                         const Visit& visit) const {
     const PackExtent extent = extents[first / lanes];
-    const Sheet* sheet = sheets + extent.first_sheet;
     begin(load(paddings, first));
-    for (unsigned k = 0; k < static_cast<unsigned>(extent.longest); ++k) {
-      visit(Others{&sheet[k / 4].entries[0][k % 4]});
+    if (extent.longest == 0) return;
+    const Sheet* sheet = sheets + extent.first_sheet;
+    const Sheet* const last = sheet + extent.longest - 1;
+    auto measured = measure(Others{sheet}, fetch(Others{sheet}));
+    auto fetched = fetch(Others{lesser(sheet + 1, last)});
+    for (; sheet <= last; ++sheet) {
+      __builtin_prefetch(sheet + 2048 / sizeof(Sheet));  // the next pack's lists follow these
+      const auto fetching = fetch(Others{lesser(sheet + 2, last)});
+      const auto measuring = measure(Others{sheet + 1}, fetched);
+      visit(measured);
+      measured = measuring;
+      fetched = fetching;
     }
   }
 };

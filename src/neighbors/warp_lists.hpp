@@ -84,9 +84,12 @@ struct Lists {
     return fours + std::size_t{row / warp} * static_cast<unsigned>(home * warp) + row % warp;
   }
 
-  /// Calls `begin(padding)` with the number of entries that are the row itself, then `visit(others)` for all.
-  template <class Begin, class Visit>
-  SLOSH_FN void for_each(int row, const Begin& begin, const Visit& visit) const {
+  /// Calls `begin(padding)` with the number of entries that are the row itself, then `visit(measure(others,
+  /// fetch(others)))` for all.
+  template <class Begin, class Fetch, class Measure, class Visit>
+  SLOSH_FN void for_each(int row, const Begin& begin, const Fetch& fetch, const Measure& measure,
+                         const Visit& visit) const {
+    const auto meet = [&](int other) { visit(measure(Others{other}, fetch(Others{other}))); };
     const unsigned head = heads[row];
     const uint2* at = home_of(row);
     uint2 four = read(at);  // a step ahead, so that its wait overlaps the records'
@@ -98,7 +101,7 @@ struct Lists {
     if (is_spilled) {
       const int* other = &spills[four.x].x;
       SLOSH_UNROLL(1)
-      for (left = (left + 3) & ~3; left > 0; --left) visit(Others{*other++});
+      for (left = (left + 3) & ~3; left > 0; --left) meet(*other++);
     }
     SLOSH_UNROLL(1)
     for (; left > 0; left -= 4) {
@@ -106,10 +109,10 @@ struct Lists {
                         code.row_of<16>(four.y)};
       at += warp;
       if (left > 4) four = read(at);
-      visit(Others{others.x});
-      visit(Others{others.y});
-      visit(Others{others.z});
-      visit(Others{others.w});
+      meet(others.x);
+      meet(others.y);
+      meet(others.z);
+      meet(others.w);
     }
   }
 

@@ -56,6 +56,10 @@ SLOSH_FN QuadPack load_records(const Address& address) {
   return {{bits.x, bits.y, bits.z}, bits.w};
 }
 
+SLOSH_FN QuadPack load_adjacent_records(const void* first) {
+  return load_records([&](int /*lane*/) { return first; });
+}
+
 SLOSH_FN Word bits_of(Real value) {
   Word bits;
   memcpy(&bits, &value, sizeof bits);
@@ -68,7 +72,7 @@ SLOSH_FN void store(Point* records, int first, const PointPack& pack) { records[
 #else
 
 /// Four floats of any type's memory.
-using FourFloats = float __attribute__((vector_size(16), may_alias));
+using FourFloats = float __attribute__((vector_size(16), aligned(4), may_alias));
 
 /// Within each group of four lanes: lanes P and Q from `a` or `b` (4 and up), then R and S likewise.
 template <int P, int Q, int R, int S, std::size_t... Lane>
@@ -89,31 +93,55 @@ SLOSH_FN QuadPack transposed(Real a, Real b, Real c, Real d) {
           shuffle_fours<2, 3, 6, 7>(ab_high, cd_high, all)};
 }
 
+/// The records at `address(k)`, `address(k + 4)`, and so on.
+template <class Address>
+SLOSH_FN Real every_fourth(const Address& address, int k) {
+  const auto at = [&](int which) { return *reinterpret_cast<const FourFloats*>(address(which)); };
+#if SLOSH_LANES == 16
+  const Real two = _mm512_insertf32x4(_mm512_castps128_ps512(at(k)), at(k + 4), 1);
+  return _mm512_insertf32x4(_mm512_insertf32x4(two, at(k + 8), 2), at(k + 12), 3);
+#elif SLOSH_LANES == 8
+  return _mm256_insertf128_ps(_mm256_castps128_ps256(at(k)), at(k + 4), 1);
+#else
+  return at(k);
+#endif
+}
+
 /// Reads the record at `address(k)` into lane k. Plain loads and a transpose beat the gather instructions.
 template <class Address>
 SLOSH_FN QuadPack load_records(const Address& address) {
-  const auto at = [&](int k) { return *reinterpret_cast<const FourFloats*>(address(k)); };
-  const auto every_fourth = [&](int k) -> Real {
-#if SLOSH_LANES == 16
-    const Real two = _mm512_insertf32x4(_mm512_castps128_ps512(at(k)), at(k + 4), 1);
-    return _mm512_insertf32x4(_mm512_insertf32x4(two, at(k + 8), 2), at(k + 12), 3);
-#elif SLOSH_LANES == 8
-    return _mm256_insertf128_ps(_mm256_castps128_ps256(at(k)), at(k + 4), 1);
-#else
-    return at(k);
-#endif
-  };
-  return transposed(every_fourth(0), every_fourth(1), every_fourth(2), every_fourth(3));
+  return transposed(every_fourth(address, 0), every_fourth(address, 1), every_fourth(address, 2),
+                    every_fourth(address, 3));
+}
+
+/// Every other lane of `a` and then of `b`, from the lane `Odd` on.
+template <int Odd, std::size_t... Lane>
+SLOSH_FN Real every_other(Real a, Real b, std::index_sequence<Lane...> /*lanes*/) {
+  return __builtin_shufflevector(a, b, (2 * Lane + Odd)...);
+}
+
+SLOSH_FN QuadPack load_adjacent_records(const void* first) {
+  if constexpr (lanes < 16) {  // where shuffles across a whole register are slow
+    return load_records([&](int k) { return static_cast<const Quad*>(first) + k; });
+  } else {
+    constexpr std::make_index_sequence<lanes> all;
+    const auto part = [&](int k) { return load(static_cast<const float*>(first), k * lanes); };
+    const Real xz[] = {every_other<0>(part(0), part(1), all), every_other<0>(part(2), part(3), all)};
+    const Real yw[] = {every_other<1>(part(0), part(1), all), every_other<1>(part(2), part(3), all)};
+    return {{every_other<0>(xz[0], xz[1], all), every_other<0>(yw[0], yw[1], all),
+             every_other<1>(xz[0], xz[1], all)},
+            every_other<1>(yw[0], yw[1], all)};
+  }
 }
 
 SLOSH_FN Word bits_of(Real value) { return Word(value); }
 
 SLOSH_FN void store(Quad* records, int first, const QuadPack& pack) {
   const QuadPack turned = transposed(pack.v.x, pack.v.y, pack.v.z, pack.w);
-  const Real every_fourth[] = {turned.v.x, turned.v.y, turned.v.z, turned.w};
+  const Real parts[] = {turned.v.x, turned.v.y, turned.v.z, turned.w};
   for (int k = 0; k < lanes; ++k) {
     reinterpret_cast<FourFloats*>(records)[first + k] =
-        reinterpret_cast<const FourFloats*>(&every_fourth[k % 4])[k / 4];
+        reinterpret_cast<const FourFloats*>(&parts[k % 4])[k / 4];
   }
 }
 
@@ -132,7 +160,7 @@ SLOSH_FN PointPack as_pack_of(const Point* /*records*/, const QuadPack& bits) {
 /// The pack of Points or Quads that starts at row `first`.
 template <class Record>
 SLOSH_FN auto load(const Record* records, int first) {
-  return as_pack_of(records, load_records([&](int k) { return records + first + k; }));
+  return as_pack_of(records, load_adjacent_records(records + first));
 }
 
 }  // namespace slosh
