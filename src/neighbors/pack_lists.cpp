@@ -21,23 +21,25 @@ class PackLines {
 
   int longest() const { return *std::ranges::max_element(counts_); }
 
-  /// Writes `longest()` sheets, rounded up to four, and gives the padding of each lane.
-  Real write(int first, Sheet* sheets) const {
+  Int padding() const { return longest() - load(counts_.data(), 0); }
+
+  /// Calls `write(place, rows)` for each place in the padded lists of the pack at `first`, as long as it
+  /// gives true.
+  template <class Write>
+  bool for_each_place(int first, const Write& write) const {
     const int longest = this->longest();
-    const Int padding = longest - load(counts_.data(), 0);
+    const Int padding = this->padding();
     std::array<const std::uint32_t*, lanes> begins{};  // the line before gives room for the padding
     for (int k = 0; k < lanes; ++k) begins[k] = &entries_[(k + 1UL) * width_ - padding[k]];
-    const Word itself = Others::entry_of(first + lane_numbers());
+    const Word itself = first + lane_numbers();
     for (int at = 0; at < longest; at += 4) {
       const QuadPack four = load_records([&](int k) { return begins[k] + at; });
-      int place = at;
-      for (const Real entries : {four.v.x, four.v.y, four.v.z, four.w}) {
-        const Word chosen = place >= padding ? bits_of(entries) : itself;
-        __builtin_prefetch(sheets + place + 2048 / sizeof(Sheet), 1);
-        std::memcpy(&sheets[place++], &chosen, sizeof chosen);
+      const std::array<Real, 4> rows{four.v.x, four.v.y, four.v.z, four.w};
+      for (int k = 0; k < std::min(4, longest - at); ++k) {
+        if (!write(at + k, at + k >= padding ? bits_of(rows[k]) : itself)) return false;
       }
     }
-    return to_real(padding);
+    return true;
   }
 
  private:
@@ -56,19 +58,20 @@ class PackLines {
 /// One thread's share of all sheets, which it takes a batch at a time.
 class SheetSupply {
  public:
-  static constexpr std::size_t batch = 2048;
+  static constexpr std::size_t batch = 4096;
 
   explicit SheetSupply(std::size_t* taken) : taken_(taken) {}
 
-  /// The first of `count` sheets. Three more after them may be spoilt.
-  std::size_t take(std::size_t count) {
-    if (next_ + count + 3 > end_) {
-      const std::size_t size = std::max(batch, count + 3);
+  /// The first of at least `count` free sheets.
+  std::size_t find_room(std::size_t count) {
+    if (next_ + count > end_) {
+      const std::size_t size = std::max(batch, count);
       next_ = Kokkos::atomic_fetch_add(taken_, size);
       end_ = next_ + size;
     }
-    return std::exchange(next_, next_ + count);
+    return next_;
   }
+  void use(std::size_t count) { next_ += count; }
 
  private:
   std::size_t* taken_;
@@ -107,13 +110,36 @@ class PackSearch {
   PackLines lines_;
 };
 
+/// Codes the lists through `windows`, which mostly serve from one pack to the next. False if no windows will
+/// do.
+bool write_coded(const PackLines& lines, int first, RowWindows& windows, Sheet* sheets) {
+  for (int attempt = 0; attempt < 2; ++attempt, windows = {}) {
+    const auto write = [&](int place, Word rows) {
+      const std::optional<HalfWord> codes = windows.encode(rows);
+      __builtin_prefetch(sheets + place + 64, 1);
+      if (codes) sheets[place].codes = *codes;
+      return codes.has_value();
+    };
+    if (lines.for_each_place(first, write)) return true;
+  }
+  return false;
+}
+
+void write_plain(const PackLines& lines, int first, Sheet* sheets) {
+  lines.for_each_place(first, [&](int place, Word rows) {
+    const Word doubled = 2 * rows;
+    std::memcpy(static_cast<void*>(sheets + 2L * place), &doubled, sizeof doubled);
+    return true;
+  });
+}
+
 }  // namespace
 
 void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows) {
   const int packs = (rows + lanes - 1) / lanes;
   const int chunks = (rows + chunk_rows - 1) / chunk_rows;
   const int threads = std::min(Device().concurrency(), chunks);
-  PackExtent* extents = extents_.reserve(packs);
+  PackHead* heads = heads_.reserve(packs);
   float* paddings = paddings_.reserve(rows + lanes);
   auto wanted = static_cast<std::size_t>(packs * typical_count_) + threads * SheetSupply::batch;
   do {
@@ -124,14 +150,21 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
     for_each_index("list_neighbors", threads, [&](int /*thread*/) {
       PackSearch search(bins, tag, points);
       SheetSupply supply(&wanted);
+      RowWindows windows;
       for (int chunk = 0; (chunk = Kokkos::atomic_fetch_add(&next_chunk, 1)) < chunks;) {
         const int end = std::min(rows, (chunk + 1) * chunk_rows);
         for (int first = chunk * chunk_rows; first < end; first += lanes) {
           const PackLines& lines = search.find(first, end);
           const int longest = lines.longest();
-          const std::size_t at = supply.take(longest);
-          extents[first / lanes] = {static_cast<std::uint32_t>(at), longest};
-          if (at + longest + 3 <= sheets_.capacity()) store(paddings, first, lines.write(first, sheets + at));
+          const std::size_t at = supply.find_room(2UL * longest);
+          bool is_coded = longest <= PackHead::longest_coded && rows <= RowWindows::most_rows;
+          if (at + 2UL * longest <= sheets_.capacity()) {  // else the sheets are only counted
+            is_coded = is_coded && write_coded(lines, first, windows, sheets + at);
+            if (!is_coded) write_plain(lines, first, sheets + at);
+          }
+          supply.use(is_coded ? longest : 2UL * longest);
+          heads[first / lanes] = {static_cast<std::uint32_t>(at), longest, is_coded, windows};
+          store(paddings, first, to_real(lines.padding()));
         }
       }
     });

@@ -3,38 +3,52 @@
 // Neighbour lists for SIMD packs on a CPU. Use them through neighbor_list.hpp.
 
 #include "neighbors/cell_grid.hpp"
+#include "neighbors/row_windows.hpp"
 #include "particles/records.hpp"
 
 namespace slosh {
 
-/// One entry of each lane's list.
-struct alignas(4 * lanes) Sheet {
-  std::uint32_t entries[lanes];
-};
-
 /// One neighbour of each lane.
 struct Others {
-  const Sheet* sheet;
+  /// Twice the rows, since x86 addresses scale by at most 8.
+  struct __attribute__((may_alias)) Doubled {
+    std::uint32_t of[lanes];
+  };
 
-  /// An entry is twice a row, since x86 addresses scale by at most 8.
-  SLOSH_FN static Word entry_of(Word rows) { return 2 * rows; }
+  static constexpr std::size_t block_rows = 1040;  ///< roughly, in a full block
+
+  const Doubled* rows;
 
   template <class Record>
   SLOSH_FN QuadPack load(const Record* records) const {
     const auto* halves = reinterpret_cast<const std::uint64_t*>(records);
-    return load_records([&](std::size_t k) { return halves + sheet->entries[k]; });
+    // The next blocks have their neighbours one and two blocks further on, which no hardware foresees.
+
+    __builtin_prefetch(halves + rows->of[0] + 2 * block_rows, 0, 2);
+    __builtin_prefetch(halves + rows->of[lanes - 1] + 4 * block_rows, 0, 2);
+    return load_records([&](std::size_t k) { return halves + rows->of[k]; });
   }
 };
 
-/// A pack's lists take as many sheets as its longest list needs.
-struct PackExtent {
+/// One entry of each lane's list, coded by RowWindows.
+struct Sheet {
+  HalfWord codes;
+};
+
+/// A pack's lists take as many sheets as its longest list needs. If that is very long, or the windows cannot
+/// hold its neighbours, the lists are not coded, and each Others::Doubled takes the room of two sheets.
+struct PackHead {
+  static constexpr int longest_coded = 256;
+
   std::uint32_t first_sheet;
   int longest;
+  bool is_coded;
+  RowWindows windows;
 };
 
 struct Lists {
   const Sheet* sheets;
-  const PackExtent* extents;
+  const PackHead* heads;
   const float* paddings;  ///< by row
 
   /// Calls `begin(padding)` with the number of entries that are the row itself. They come first, where they
@@ -45,17 +59,27 @@ struct Lists {
   template <class Begin, class Fetch, class Measure, class Visit>
   SLOSH_FN void for_each(int first, const Begin& begin, const Fetch& fetch, const Measure& measure,
                          const Visit& visit) const {
-    const PackExtent extent = extents[first / lanes];
+    const PackHead& head = heads[first / lanes];
+    __builtin_prefetch(&head + 8);
+    __builtin_prefetch(paddings + first + 8L * lanes);
     begin(load(paddings, first));
-    if (extent.longest == 0) return;
-    const Sheet* sheet = sheets + extent.first_sheet;
-    const Sheet* const last = sheet + extent.longest - 1;
-    auto measured = measure(Others{sheet}, fetch(Others{sheet}));
-    auto fetched = fetch(Others{lesser(sheet + 1, last)});
-    for (; sheet <= last; ++sheet) {
-      __builtin_prefetch(sheet + 2048 / sizeof(Sheet));  // the next pack's lists follow these
-      const auto fetching = fetch(Others{lesser(sheet + 2, last)});
-      const auto measuring = measure(Others{sheet + 1}, fetched);
+    if (head.longest == 0) return;
+    const Sheet* sheet = sheets + head.first_sheet;
+    const auto* rows = reinterpret_cast<const Others::Doubled*>(sheet);
+    Word decoded[PackHead::longest_coded];
+    if (head.is_coded) {
+      const RowWindows windows = head.windows;
+      for (int k = 0; k < head.longest; ++k) decoded[k] = windows.decode(sheet[k].codes) / 4;
+      rows = reinterpret_cast<const Others::Doubled*>(decoded);
+    }
+
+    const Others::Doubled* const last = rows + head.longest - 1;
+    auto measured = measure(Others{rows}, fetch(Others{rows}));
+    auto fetched = fetch(Others{lesser(rows + 1, last)});
+    for (sheet += 2L * head.longest; rows <= last; ++rows) {
+      __builtin_prefetch(sheet++);  // the lists of the packs to come follow these
+      const auto fetching = fetch(Others{lesser(rows + 2, last)});
+      const auto measuring = measure(Others{rows + 1}, fetched);
       visit(measured);
       measured = measuring;
       fetched = fetching;
@@ -68,12 +92,12 @@ class ListStorage {
   explicit ListStorage(double typical_count) : typical_count_(typical_count) {}
 
   void build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows);
-  Lists view() const { return {sheets_.data(), extents_.data(), paddings_.data()}; }
+  Lists view() const { return {sheets_.data(), heads_.data(), paddings_.data()}; }
 
  private:
   double typical_count_;
   Buffer<Sheet> sheets_{"neighbor_lists"};
-  Buffer<PackExtent> extents_{"neighbor_extents"};
+  Buffer<PackHead> heads_{"neighbor_heads"};
   Buffer<float> paddings_{"neighbor_paddings"};
 };
 

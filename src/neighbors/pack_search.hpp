@@ -55,36 +55,36 @@ class Candidates {
 
     std::array<Bins::Run, 18> runs;
     std::size_t run_count = 0;
-    int rows = 0;
+    int total = 0;
     const int bin = bins.of_row[first];
     const int last_dx = bins.of_row[end - 1] - bin + Bins::per_cell;
     for (int dz = -1; dz <= 1; ++dz) {
       for (int dy = -1; dy <= 1; ++dy) {
         bins.for_each_run(bin, -Bins::per_cell, last_dx, dy, dz, [&](Bins::Run run) {
           runs[run_count++] = run;
-          rows += run.end - run.first;
+          total += run.end - run.first;
         });
       }
     }
-    keep_near(points, std::span(runs).first(run_count), rows, half);
+    keep_near(points, std::span(runs).first(run_count), total, half);
   }
 
   int count() const { return count_; }
 
-  /// Writes the list entries of the neighbours of one of those rows, and gives their count.
+  /// Writes the rows of the neighbours of one of those rows, and gives their count.
   int select(const Point* points, int row, std::uint32_t* out) const {
     const Vector self = splat((points[row].at - middle_).as<std::int32_t>().as<float>());
-    const Word itself = Others::entry_of(row + Word{});
+    const Word itself = row + Word{};
     const Real* x = x_.data();
     const Real* y = y_.data();
     const Real* z = z_.data();
-    const Word* entries = entries_.data();
+    const Word* rows = rows_.data();
     const std::uint32_t* const start = out;
     for (int k = 0, packs = (count_ + lanes - 1) / lanes; k < packs; ++k) {
       const Vector offset = self - Vector{x[k], y[k], z[k]};
-      const Word entry = entries[k];
-      const unsigned near = lanes_below(dot(offset, offset), entry == itself ? Real{} : splat(reach2));
-      write_chosen(out, entry, near);
+      const Word others = rows[k];
+      const unsigned near = lanes_below(dot(offset, offset), others == itself ? Real{} : splat(reach2));
+      write_chosen(out, others, near);
       out += std::popcount(near);
     }
     return static_cast<int>(out - start);
@@ -93,20 +93,21 @@ class Candidates {
  private:
   static constexpr float reach2 = Lattice::ticks_per_cell * Lattice::ticks_per_cell;
 
-  void keep_near(const Point* points, std::span<const Bins::Run> runs, int rows, const Vec3f& half) {
-    if (const std::size_t packs = rows / lanes + 2; x_.size() < packs) {
+  void keep_near(const Point* points, std::span<const Bins::Run> runs, int total, const Vec3f& half) {
+    if (const std::size_t packs = total / lanes + 2; x_.size() < packs) {
       for (auto* column : {&x_, &y_, &z_}) column->resize(2 * packs);
-      entries_.resize(2 * packs);
+      rows_.resize(2 * packs);
     }
     auto* x = reinterpret_cast<float*>(x_.data());
     auto* y = reinterpret_cast<float*>(y_.data());
     auto* z = reinterpret_cast<float*>(z_.data());
-    auto* entries = reinterpret_cast<std::uint32_t*>(entries_.data());
+    auto* rows = reinterpret_cast<std::uint32_t*>(rows_.data());
     const Vec3<Word> middle{middle_.x + Word{}, middle_.y + Word{}, middle_.z + Word{}};
     const Vector corner = splat(half);
     int count = 0;
     for (const Bins::Run run : runs) {
       for (int row = run.first; row < run.end; row += lanes) {
+        for (int k = 0; k < lanes; k += 4) __builtin_prefetch(points + row + Others::block_rows + k, 0, 2);
         const Vector offset = ticks_between(load(points, row).at, middle);  // exact within reach: under 2^24
         const Vector gap =
             offset - Vector{clamp(offset.x, -corner.x, corner.x), clamp(offset.y, -corner.y, corner.y),
@@ -117,7 +118,7 @@ class Candidates {
         write_chosen(x + count, offset.x, near);
         write_chosen(y + count, offset.y, near);
         write_chosen(z + count, offset.z, near);
-        write_chosen(entries + count, Others::entry_of(row + lane_numbers()), near);
+        write_chosen(rows + count, row + lane_numbers(), near);
         count += std::popcount(near);
       }
     }
@@ -128,7 +129,7 @@ class Candidates {
   Vec3<std::uint32_t> middle_;
   int count_ = 0;
   std::vector<Real> x_, y_, z_;  ///< ticks from `middle_`
-  std::vector<Word> entries_;
+  std::vector<Word> rows_;
 };
 
 }  // namespace slosh
