@@ -8,6 +8,11 @@
 
 namespace slosh {
 
+/// For sums that are taken before a step is known to have stayed finite, whose terms may be any integer.
+SLOSH_FN std::int64_t wrapping_sum(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+
 /// Turns reals into integers, whose sum is the same in any order.
 class FixedPoint {
  public:

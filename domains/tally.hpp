@@ -46,7 +46,7 @@ struct TallyReduction {
   KOKKOS_INLINE_FUNCTION void operator()(int i, value_type& tally) const { kernel(i, tally); }
   KOKKOS_INLINE_FUNCTION void init(value_type& tally) const { tally = {}; }
   KOKKOS_INLINE_FUNCTION void join(Partial& tally, const Partial& other) const {
-    for (int i = 0; i < Sums; ++i) tally.sums[i] = tally.sums[i] + other.sums[i];
+    for (int i = 0; i < Sums; ++i) tally.sums[i] = wrapping_sum(tally.sums[i], other.sums[i]);
     for (int i = 0; i < Maxima; ++i)
       tally.maxima[i] = greater<std::int64_t>(tally.maxima[i], other.maxima[i]);
   }

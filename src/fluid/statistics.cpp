@@ -46,7 +46,7 @@ Census take_census(const Liquid& liquid, unsigned requests, Progress& progress) 
         if (has_ghosts && !is_owned(tag[row])) return;
         const auto excess = static_cast<std::int64_t>(greater(density[row] - 1, 0.0F) * compression_units);
         t.sums[count] += 1;
-        t.sums[compression] += excess;
+        t.sums[compression] = wrapping_sum(t.sums[compression], excess);
         t.raise(max_compression, excess);
         t.raise(speed2, ordered_bits(dot(mean_velocity[row].v, mean_velocity[row].v)));
         t.raise(carried_speed2, ordered_bits(dot(velocity[row], velocity[row])));

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "domains/device.hpp"
+#include "domains/fixed_point.hpp"
 
 namespace slosh {
 
@@ -36,7 +37,9 @@ class Ledger {
     if (!pages_.is_open()) return {};
     const auto copies = to_host(pages_.sums, 1UL * pages_.copies * pages_.accounts);
     std::vector<std::int64_t> totals(pages_.accounts);
-    for (std::size_t i = 0; i < copies.size(); ++i) totals[i % totals.size()] += copies[i];
+    for (std::size_t i = 0; i < copies.size(); ++i) {
+      totals[i % totals.size()] = wrapping_sum(totals[i % totals.size()], copies[i]);
+    }
     return totals;
   }
 
