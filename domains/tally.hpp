@@ -42,8 +42,16 @@ struct TallyReduction {
   using Partial = value_type;
 #endif
   Kernel kernel;
+  int count;
 
-  KOKKOS_INLINE_FUNCTION void operator()(int i, value_type& tally) const { kernel(i, tally); }
+  /// A CPU takes a stretch of indices at a time, so that their tally can stay in registers.
+  static constexpr int stretch = on_gpu ? 1 : 256;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int which, value_type& tally) const {
+    value_type own = tally;
+    for (int i = which * stretch; i < lesser((which + 1) * stretch, count); ++i) kernel(i, own);
+    tally = own;
+  }
   KOKKOS_INLINE_FUNCTION void init(value_type& tally) const { tally = {}; }
   KOKKOS_INLINE_FUNCTION void join(Partial& tally, const Partial& other) const {
     for (int i = 0; i < Sums; ++i) tally.sums[i] = wrapping_sum(tally.sums[i], other.sums[i]);
@@ -56,8 +64,10 @@ struct TallyReduction {
 template <int Sums, int Maxima, class Kernel>
 Tally<Sums, Maxima> tally_indices(const char* label, int count, const Kernel& kernel) {
   Tally<Sums, Maxima> tally{};
+  using Reduction = TallyReduction<Sums, Maxima, Kernel>;
   if (count > 0)
-    Kokkos::parallel_reduce(label, indices(count), TallyReduction<Sums, Maxima, Kernel>{kernel}, tally);
+    Kokkos::parallel_reduce(label, indices((count - 1) / Reduction::stretch + 1), Reduction{kernel, count},
+                            tally);
   return tally;
 }
 

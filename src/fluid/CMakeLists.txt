@@ -7,8 +7,8 @@ slosh_library(fluid_scene
 slosh_library(fluid
   SOURCES
     boundary_particles.cpp calibration.cpp density_constraint.cpp fluid_model.cpp liquid.cpp loads.cpp motion.cpp
-    probing.cpp published_forces.cpp self_gravity.cpp solid_stages.cpp statistics.cpp stress_correction.cpp
-    stresses.cpp surface_tension.cpp tank_frame.cpp walls.cpp
+    probing.cpp published_forces.cpp self_gravity.cpp settling.cpp solid_stages.cpp statistics.cpp stepper.cpp
+    stress_correction.cpp stresses.cpp surface_tension.cpp tank_frame.cpp walls.cpp
   PUBLIC slosh::flow slosh::fluid_scene slosh::gravity slosh::neighbors slosh::solids
   PRIVATE Kokkos::kokkos)
 slosh_round_each_operation(motion.cpp self_gravity.cpp solid_stages.cpp tank_frame.cpp)

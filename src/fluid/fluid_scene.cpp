@@ -53,15 +53,14 @@ FluidScene read_fluid_scene(const Section& root) {
   return scene;
 }
 
-Forecast forecast(const FluidScene& scene, bool on_gpu) {
+Forecast forecast(const FluidScene& scene) {
   const FillSummary filled = summarize(scene.fills);
   const StepControl control(scene);
   const double neighbors = scene.solver.neighbors();
 
   Forecast forecast;
   forecast.particles = filled.particles;
-  const double with_lists = on_gpu ? 122 + 2.4 * neighbors : 135 + 4.6 * neighbors;
-  forecast.bytes_per_particle = with_lists + (scene.solver.stress_correction ? 50 : 0);
+  forecast.bytes_per_particle = 125 + 2.3 * neighbors + (scene.solver.stress_correction ? 50 : 0);
   forecast.time_step = control.plan().dt;
   forecast.bounds = scene.tank.exists() ? scene.tank.box : filled.bounds;
   forecast.spacing = scene.spacing;

@@ -47,6 +47,6 @@ FluidScene read_fluid_scene(const Section& root);
 
 inline std::vector<std::string> liquid_field_names() { return {"velocity", "density", "pressure"}; }
 
-Forecast forecast(const FluidScene& scene, bool on_gpu);
+Forecast forecast(const FluidScene& scene);
 
 }  // namespace slosh

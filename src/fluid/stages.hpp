@@ -1,6 +1,6 @@
 #pragma once
 
-// The stages of a step of Position Based Fluids, in the order in which FluidModel calls them.
+// The stages of a step of Position Based Fluids, in the order in which Stepper calls them.
 
 #include "fluid/liquid.hpp"
 

@@ -28,13 +28,15 @@ void locate(const FieldSet& fields, const Lattice& lattice, const BlockSlots& bl
 /// Completes `bin`, counts the rows of each bin into `start`, and gives each row some `place` within its bin.
 void count_rows(int rows, const int* block_of_slot, int thinning, std::uint32_t* bin, int* start,
                 int* place) {
+  const bool is_alone = Device().concurrency() == 1;
   for_each_index(
       "count_bins", rows, KOKKOS_LAMBDA(int row) {
         if (bin[row] == no_bin) return;
         const std::uint32_t own =
             block_of_slot[bin[row] / Bins::per_block] * Bins::per_block + bin[row] % Bins::per_block;
         bin[row] = own;
-        place[row] = Kokkos::atomic_fetch_add(&start[own >> thinning], 1);
+        int* count = &start[own >> thinning];
+        place[row] = !on_gpu && is_alone ? (*count)++ : Kokkos::atomic_fetch_add(count, 1);
       });
 }
 

@@ -37,9 +37,8 @@ class Ledger {
     if (!pages_.is_open()) return {};
     const auto copies = to_host(pages_.sums, 1UL * pages_.copies * pages_.accounts);
     std::vector<std::int64_t> totals(pages_.accounts);
-    for (std::size_t i = 0; i < copies.size(); ++i) {
-      totals[i % totals.size()] = wrapping_sum(totals[i % totals.size()], copies[i]);
-    }
+    for (auto copy = copies.begin(); copy != copies.end(); copy += pages_.accounts)
+      std::transform(totals.begin(), totals.end(), copy, totals.begin(), wrapping_sum);
     return totals;
   }
 

@@ -3,7 +3,6 @@
 #include "flow/flow_scene.hpp"
 #include "fluid/fluid_scene.hpp"
 #include "gravity/nbody_scene.hpp"
-#include "simulation/build_info.hpp"
 
 namespace slosh {
 
@@ -26,7 +25,7 @@ Scene read_scene(const Section& root) {
 }
 
 Forecast forecast(const Scene& scene) {
-  return scene.fluid ? forecast(*scene.fluid, kernel_build().on_gpu) : forecast(*scene.nbody);
+  return scene.fluid ? forecast(*scene.fluid) : forecast(*scene.nbody);
 }
 
 double emitted_particles(const Scene& scene) {

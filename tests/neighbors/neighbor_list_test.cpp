@@ -54,10 +54,11 @@ std::vector<std::vector<int>> visit_neighbors(const std::vector<Vec3d>& position
   return lists;
 }
 
-void expect_brute_force(const std::vector<Vec3d>& positions, CellGrid& grid, int most = 200) {
+/// For every `stride`th particle.
+void expect_brute_force(const std::vector<Vec3d>& positions, CellGrid& grid, int most = 200, int stride = 1) {
   auto lists = visit_neighbors(positions, grid, most);
   const int count = static_cast<int>(positions.size());
-  for (int i = 0; i < count; ++i) {
+  for (int i = 0; i < count; i += stride) {
     const auto distance_to = [&](int j) { return norm(positions[i] - positions[j]) / reach; };
     const auto is_a_matter_of_rounding = [&](int j) { return std::abs(distance_to(j) - 1) < 1e-6; };
     std::vector<int> expected;
@@ -94,6 +95,21 @@ TEST(NeighborList, EqualsBruteForceInBlocksTooFullForShortEntries) {
   expect_brute_force(random_points(18000, {{0, 0, -0.01}, {0.96, 0.16, 0.16}}, 9), grid, 300);
 }
 
+TEST(NeighborList, EqualsBruteForceWhereNeighboursLieFarApartInMemory) {
+  CellGrid grid{Lattice(reach)};
+  // Four rows of blocks, each of 30,000 particles: more than a 16-bit entry can span.
+  expect_brute_force(random_points(120000, {{0, -0.06, -0.06}, {60, 0.06, 0.06}}, 10), grid, 100, 397);
+}
+
+TEST(NeighborList, EqualsBruteForceInADensePatchAmongSpray) {
+  std::vector<Vec3d> points = random_points(1000, {{0.2, 0, 0}, {0.5, 0.2, 0.2}}, 11);
+  for (const Vec3d& point : random_points(3000, {{-90, -90, -90}, {90, 90, 90}}, 12)) points.push_back(point);
+  CellGrid grid{Lattice(reach)};
+  expect_brute_force(points, grid);
+  const Bins bins = grid.bins();
+  EXPECT_LE(bins.block_count * Bins::per_block >> bins.thinning, 16 * points.size());
+}
+
 TEST(NeighborList, EqualsBruteForceOnSpray) {
   std::vector<Vec3d> points;
   for (const Vec3d& point : random_points(1500, {{-900, -900, -900}, {900, 900, 900}}, 6)) {
@@ -109,11 +125,36 @@ TEST(NeighborList, OrderDoesNotDependOnOtherParticles) {
   std::vector<Vec3d> points = random_points(1000, {{0, 0, 0}, {0.2, 0.2, 0.2}}, 7);
   CellGrid grid{Lattice(reach)};
   const auto alone = visit_neighbors(points, grid, 200);
-  for (const Vec3d& point : random_points(333, {{-0.3, 0, 0}, {-0.05, 0.2, 0.2}}, 8)) points.push_back(point);
-  auto in_company = visit_neighbors(points, grid, 200);
-  in_company.resize(alone.size());
-  EXPECT_EQ(in_company, alone);
+  // Beside them, and as spray, which thins the bins.
+  for (const Box& box : {Box{{-0.3, 0, 0}, {-0.05, 0.2, 0.2}}, Box{{1, 1, 1}, {90, 90, 90}}}) {
+    for (const Vec3d& point : random_points(333, box, 8)) points.push_back(point);
+    auto in_company = visit_neighbors(points, grid, 200);
+    in_company.resize(alone.size());
+    EXPECT_EQ(in_company, alone);
+  }
+  EXPECT_GT(grid.bins().thinning, 0);
 }
+
+#if SLOSH_LANES > 1
+TEST(RowWindows, GiveBackTheirRowsUntilANinthIsNeeded) {
+  std::mt19937 random(1);
+  RowWindows windows;
+  std::vector<std::uint32_t> middles{0, RowWindows::most_rows - 1};
+  while (middles.size() < 8) middles.push_back(middles.size() * 60'000'000);
+  for (const std::uint32_t middle : middles) ASSERT_TRUE(windows.encode(middle + Word{}));
+
+  for (int trial = 0; trial < 1000; ++trial) {
+    Word rows;
+    for (int k = 0; k < lanes; ++k) {
+      const auto row = static_cast<int>(middles[random() % 8] + random() % 8192) - 4096;
+      rows[k] = std::clamp(row, 0, RowWindows::most_rows - 1);
+    }
+    const Word decoded = windows.decode(windows.encode(rows).value_or(HalfWord{})) / 8;
+    for (int k = 0; k < lanes; ++k) ASSERT_EQ(decoded[k], rows[k]);
+  }
+  EXPECT_FALSE(windows.encode(4096 + Word{}));
+}
+#endif
 
 }  // namespace
 }  // namespace slosh
