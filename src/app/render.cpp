@@ -5,7 +5,7 @@
 
 #include "app/case.hpp"
 #include "app/commands.hpp"
-#include "app/machine/machine.hpp"
+#include "app/machine/memory.hpp"
 #include "app/outputs/poses.hpp"
 #include "app/text.hpp"
 #include "bodies/solid.hpp"
@@ -79,6 +79,7 @@ void render_snapshots(const RenderOptions& options, const Communicator& comm) {
   const fs::path folder = options.folder.empty() ? run / "frames" : options.folder;
   const Case input = Case::load({run / "scene.toml", options.overrides}, comm);
   const Machine machine(comm);
+  require_memory_for_pictures(input, machine, comm);
   Renderer renderer(input.picture, input.subject(), comm);
 
   for (const fs::path& path : std::span(paths).subspan(1)) {

@@ -35,6 +35,11 @@ snapshot_interval = 0.05
         ("0.0]\nmax = [1, 1, 1]", "5]\nmax = [1, 1, 6]", r":\d+: fluid.fill\[0\].*tank"),
         ("snapshot_interval = 0.05", 'fields = ["presure"]', r':13: output.fields: .*"pressure"'),
         ("[output]", "velocity = [1e60, 0, 0]\n[output]", r":6: fluid: .*no usable time step"),
+        (
+            "[output]",
+            "[[solid]]\nshape = 'sphere'\ncenter = [2, 0, 0]\nradius = 1e9\nmass = 1\n[output]",
+            r":16: solid.0..mass: .* as large as the tank",
+        ),
         ("snapshot_interval = 0.05", 'mpi_hints = ["fast"]', r":13: output.mpi_hints: "),
         (
             "spacing = 0.1",

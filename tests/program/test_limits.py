@@ -4,7 +4,7 @@ import re
 import tomllib
 
 import pytest
-from harness import DAM_BREAK, ROOT, needs, on_gpu, sanitized
+from harness import DAM_BREAK, ROOT, as_options, needs, on_gpu, sanitized
 
 pytestmark = [needs("prlimit"), pytest.mark.skipif(sanitized(), reason="sanitizers map terabytes")]
 
@@ -63,6 +63,22 @@ def test_triangles(slosh):
         file.write(bytes(80) + count.to_bytes(4, "little"))
         file.truncate(84 + 50 * count)
     assert "limit of 1 GB" in refusal(slosh, "[[solid]]\nshape = 'mesh'\nfile = 'big.stl'")
+
+
+def test_the_lines_of_a_motion_table(slosh):
+    assert "10 million lines" in MANUAL
+    slosh.write("long.csv", "time,x\n" + "0,0\n" * (10**7 + 1))
+    assert "more than 10000000 lines" in refusal(slosh, "[tank.motion]\nkind = 'table'\nfile = 'long.csv'")
+
+
+def test_a_picture_too_large_for_the_memory(slosh, small_run):
+    if on_gpu():
+        pytest.skip("a GPU draws in its own memory")
+    poster = as_options({"picture.width": 8192, "picture.height": 8192, "output.frame_interval": 1})
+    for command in (["check", DAM_BREAK], ["run", DAM_BREAK], ["render", small_run.folder, "-o", "out"]):
+        message = slosh.refusal(*command, *poster, wrapper=capped(1000))
+        assert "picture.width: a picture of 8192 x 8192 would need 4.03 GB" in message
+    assert not any(slosh.folder.iterdir())
 
 
 @pytest.mark.parametrize("scene", LIQUIDS, ids=lambda path: path.stem)

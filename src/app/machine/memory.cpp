@@ -23,6 +23,8 @@ double host_room(int sharers) {
   return bytes;
 }
 
+double gpu_room(const Machine& machine) { return gpu_in_use().free_bytes / machine.ranks_on_gpu(); }
+
 [[noreturn]] void refuse_size(const Case& input, const std::string& why) {
   const std::string problem = fmt::format("{} {}", count_text(input.forecast.particles, "particle"), why);
   const Section root = input.file.root();
@@ -34,6 +36,19 @@ void require_room(const Case& input, int ranks, double needed, double room, std:
   if (needed <= room) return;
   refuse_size(input, fmt::format("would need {} of {} for each rank on {}, and {} is at hand",
                                  bytes_text(needed), kind, count_text(ranks, "rank"), bytes_text(room)));
+}
+
+/// Measured: every rank holds a depth and a colour for each sample, and develops its own band of the picture.
+double picture_bytes(const Picture& picture, int ranks) {
+  return (33 + 27.0 / ranks) * picture.width * picture.height;
+}
+
+void require_picture_room(const Case& input, int ranks, double room) {
+  const double needed = picture_bytes(input.picture, ranks);
+  if (needed <= room) return;
+  input.file.root().section("picture").fail(
+      "width", fmt::format("a picture of {} x {} would need {} of memory for each rank, and {} is at hand",
+                           input.picture.width, input.picture.height, bytes_text(needed), bytes_text(room)));
 }
 
 void require_host_room(const Case& input, int ranks, int sharers) {
@@ -53,17 +68,29 @@ MemoryNeed memory_need(const Case& input, int ranks) {
   return kernel_build().on_gpu ? MemoryNeed{output, working} : MemoryNeed{working + output, 0};
 }
 
+void require_memory_for_pictures(const Case& input, const Machine& machine, const Communicator& comm) {
+  comm.together([&] {
+    require_picture_room(input, comm.size(),
+                         machine.ranks_on_gpu() > 0 ? gpu_room(machine) : host_room(machine.ranks_on_node()));
+  });
+}
+
 void require_memory(const Case& input, const Machine& machine, const Communicator& comm) {
+  if (input.output.frame_interval > 0) require_memory_for_pictures(input, machine, comm);
   comm.together([&] {
     if (machine.ranks_on_gpu() > 0) {
-      require_room(input, comm.size(), memory_need(input, comm.size()).device,
-                   gpu_in_use().free_bytes / machine.ranks_on_gpu(), "GPU memory");
+      require_room(input, comm.size(), memory_need(input, comm.size()).device, gpu_room(machine),
+                   "GPU memory");
     }
     require_host_room(input, comm.size(), machine.ranks_on_node());
   });
 }
 
-void require_memory_for_one_rank(const Case& input, int ranks) { require_host_room(input, ranks, 1); }
+void require_memory_for_one_rank(const Case& input, int ranks) {
+  if (input.output.frame_interval > 0 && !kernel_build().on_gpu)
+    require_picture_room(input, ranks, host_room(1));
+  require_host_room(input, ranks, 1);
+}
 
 double peak_resident_bytes() {
   rusage usage{};

@@ -13,8 +13,9 @@ struct MemoryNeed {
 
 MemoryNeed memory_need(const Case& input, int ranks);
 
-/// Refuses a scene whose particles would not fit the memory at hand. Collective.
+/// Refuses a scene whose particles, or frames, would not fit the memory at hand. Collective.
 void require_memory(const Case& input, const Machine& machine, const Communicator& comm);
+void require_memory_for_pictures(const Case& input, const Machine& machine, const Communicator& comm);
 /// Refuses a scene of which even one of `ranks` would not fit this machine. Needs neither MPI nor a GPU.
 void require_memory_for_one_rank(const Case& input, int ranks);
 
