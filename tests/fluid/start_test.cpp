@@ -24,7 +24,7 @@ TEST(Fills, ABoxStartsAtExactlyRestDensityBesideItsWalls) {
   const Trial trial(block);
   const auto particles = trial.particles();
   ASSERT_EQ(particles.size(), 500);
-  EXPECT_EQ(forecast(trial.scene, false).particles, 500);
+  EXPECT_EQ(forecast(trial.scene).particles, 500);
   EXPECT_EQ(particles.rbegin()->first, 499);
   EXPECT_LT(norm(particles.at(0).position - Vec3d{0.01, 0.01, 0.01}), 1e-12);
   for (const int id : {22, 220, 222}) EXPECT_NEAR(particles.at(id).density, 1000, 0.2) << id;
