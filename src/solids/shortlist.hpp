@@ -31,9 +31,8 @@ class Shortlist {
   template <class Test>
   void select(const char* label, int count, const Test& test) {
     fill_with(list_.reserve(count + 1), 1, 0);
-    // Most indices fail early, so a cap on registers costs less than it gains.
-    Kokkos::parallel_for(label, indices<Kokkos::LaunchBounds<128, 8>>(count),
-                         ShortlistKernel<Test>{test, list_.data()});
+    // A cap on registers would make every index spill them, although most fail at once.
+    for_each_index(label, count, ShortlistKernel<Test>{test, list_.data()});
   }
 
   /// Calls `work(i)` for each, without a wait for their count.
