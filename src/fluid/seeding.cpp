@@ -70,6 +70,13 @@ struct Seeds {
   std::vector<Vec3d> positions;
   std::vector<Vec3f> velocities;
 
+  /// Room that stays unused costs nothing, while growing would copy everything twice over.
+  void reserve(std::size_t count) {
+    ids.reserve(count);
+    positions.reserve(count);
+    velocities.reserve(count);
+  }
+
   /// Unless it has no place.
   void add(std::int64_t id, const std::optional<Vec3d>& place, const Vec3d& velocity) {
     if (!place) return;
@@ -105,11 +112,14 @@ void for_each_block(const FluidScene& scene, const SiteFilter& filter, const Sit
   }
 }
 
+Sites sites_near(const FluidScene& scene, const Fill& fill, const Box& box) {
+  return fill.sites.within(box.shifted(scene.origin).grown(scene.spacing));
+}
+
 /// Adds the particles of a fill with a shape that lie in `box`.
 void sow(const FluidScene& scene, const Fill& fill, const Box& box, Seeds& seeds) {
   const SiteFilter filter(scene, fill);
-  const Sites near = fill.sites.within(box.shifted(scene.origin).grown(scene.spacing));
-  for_each_block(scene, filter, near, [&](const Sites& block, bool is_uniform) {
+  for_each_block(scene, filter, sites_near(scene, fill, box), [&](const Sites& block, bool is_uniform) {
     for (Index3 cell = block.first; cell.z < block.end.z; ++cell.z) {
       for (cell.y = block.first.y; cell.y < block.end.y; ++cell.y) {
         for (cell.x = block.first.x; cell.x < block.end.x; ++cell.x) {
@@ -151,7 +161,12 @@ std::vector<Vec3d> sample_particles(const FluidScene& scene, const Communicator&
 }
 
 HostArrays seed_particles(const FluidScene& scene, const Box& box) {
+  double expected = 0;
+  for (const Fill& fill : scene.fills) {
+    if (fill.shape) expected += std::min(1.02 * fill.particles, sites_near(scene, fill, box).count());
+  }
   Seeds seeds;
+  seeds.reserve(static_cast<std::size_t>(expected));
   for (const Fill& fill : scene.fills) {
     if (fill.shape) {
       sow(scene, fill, box, seeds);
