@@ -38,7 +38,8 @@ class Ledger {
     const auto copies = to_host(pages_.sums, 1UL * pages_.copies * pages_.accounts);
     std::vector<std::int64_t> totals(pages_.accounts);
     for (auto copy = copies.begin(); copy != copies.end(); copy += pages_.accounts)
-      std::transform(totals.begin(), totals.end(), copy, totals.begin(), wrapping_sum);
+      for (int account = 0; account < pages_.accounts; ++account)
+        totals[account] = wrapping_sum(totals[account], copy[account]);
     return totals;
   }
 
