@@ -49,8 +49,8 @@ struct Bins {
     return {start[place_of(block, first_bin)], start[place_of(block, last_bin) + 1]};
   }
 
-  /// Calls `visit(run)` for the bins from `from_dx` to `to_dx` beside `bin`, in the line `dy`
-  /// and `dz` cells away: once, or twice in the order of x if they lie in two blocks.
+  /// Calls `visit(run)` for the bins from `from_dx` to `to_dx` beside `bin`, in the line `dy` and `dz` cells
+  /// away: once, or twice in the order of x if they lie in two blocks.
   template <class Visit>
   SLOSH_FN void for_each_run(int bin, int from_dx, int to_dx, int dy, int dz, const Visit& visit) const {
     const int y = ((bin >> 5) & 3) + dy;

@@ -23,7 +23,6 @@ struct Others {
   SLOSH_FN QuadPack load(const Record* records) const {
     const auto* halves = reinterpret_cast<const std::uint64_t*>(records);
     // The next blocks have their neighbours one and two blocks further on, which no hardware foresees.
-
     __builtin_prefetch(halves + rows->of[0] + 2 * block_rows, 0, 2);
     __builtin_prefetch(halves + rows->of[lanes - 1] + 4 * block_rows, 0, 2);
     return load_records([&](std::size_t k) { return halves + rows->of[k]; });

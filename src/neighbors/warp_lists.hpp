@@ -3,15 +3,8 @@
 // Neighbour lists for a GPU. Use them through neighbor_list.hpp.
 
 #include "neighbors/cell_grid.hpp"
+#include "neighbors/warp_instructions.hpp"
 #include "particles/records.hpp"
-
-/// Unrolls the next loop so many times. A host compiler would warn of the pragma.
-#ifdef __CUDA_ARCH__
-#define SLOSH_PRAGMA(words) _Pragma(#words)
-#define SLOSH_UNROLL(times) SLOSH_PRAGMA(unroll times)
-#else
-#define SLOSH_UNROLL(times)
-#endif
 
 namespace slosh {
 
@@ -25,7 +18,7 @@ struct Others {
   }
 };
 
-/// Writes a neighbour's row in 16 bits, since reading the lists is most of a GPU's work.
+/// Writes a neighbour's row in 16 bits, since the lists are most of what a GPU reads.
 ///
 /// Three blocks in a line along x are one run of rows. The neighbours of one quarter of a block lie in four
 /// such runs: its own, and those beside it in y, in z and in both. An entry is 2 bits for the run and 14 for
@@ -54,17 +47,6 @@ struct alignas(16) EntryCode {
     return base_of(has_bit<Bit + 14>(entries), has_bit<Bit + 15>(entries)) +
            static_cast<int>(entries >> Bit & 0xffff);
   }
-
- private:
-  template <int Bit>
-  SLOSH_FN static bool has_bit(unsigned bits) {
-#ifdef __CUDA_ARCH__
-    asm("and.b32 %0, %0, %1;" : "+r"(bits) : "n"(1U << Bit));  // in C++ it becomes three instructions
-#else
-    bits &= 1U << Bit;
-#endif
-    return bits != 0;
-  }
 };
 
 /// A list is padded with its own row to a whole number of fours. Up to `home` fours of entries lie
@@ -92,7 +74,7 @@ struct Lists {
     const auto meet = [&](int other) { visit(measure(Others{other}, fetch(Others{other}))); };
     const unsigned head = heads[row];
     const uint2* at = home_of(row);
-    uint2 four = read(at);  // a step ahead, so that its wait overlaps the records'
+    uint2 four = read_once(at);  // a step ahead, so that its wait overlaps the records'
     const EntryCode code = codes[head >> 8];
     const bool is_spilled = (head & 255) == spilled;
     int left = static_cast<int>(is_spilled ? four.y : head & 255);
@@ -100,15 +82,15 @@ struct Lists {
     prefetch_rest(row, head & 255);
     if (is_spilled) {
       const int* other = &spills[four.x].x;
-      SLOSH_UNROLL(1)
+      SLOSH_ROLLED
       for (left = (left + 3) & ~3; left > 0; --left) meet(*other++);
     }
-    SLOSH_UNROLL(1)
+    SLOSH_ROLLED
     for (; left > 0; left -= 4) {
       const int4 others{code.row_of<0>(four.x), code.row_of<16>(four.x), code.row_of<0>(four.y),
                         code.row_of<16>(four.y)};
       at += warp;
-      if (left > 4) four = read(at);
+      if (left > 4) four = read_once(at);
       meet(others.x);
       meet(others.y);
       meet(others.z);
@@ -120,22 +102,9 @@ struct Lists {
   /// The warp's threads ask for its lists together, each for 32 bytes at a time, as far as its own list goes.
   SLOSH_FN void prefetch_rest(unsigned row, int count) const {
     const uint2* at = home_of(row / warp * warp) + row % warp * 4;
-    SLOSH_UNROLL(1)
+    SLOSH_ROLLED
     for (int entry = row % warp / 8 * 4; entry < lesser(count, 4 * home); entry += 16, at += 4 * warp)
       prefetch(at);
-  }
-  SLOSH_FN static void prefetch([[maybe_unused]] const void* at) {
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(at));
-#endif
-  }
-
-  SLOSH_FN static uint2 read(const uint2* four) {
-#ifdef __CUDA_ARCH__
-    return __ldcs(four);  // read once a pass: keep the cache for the records
-#else
-    return *four;
-#endif
   }
 };
 

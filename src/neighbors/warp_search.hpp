@@ -2,49 +2,12 @@
 
 // How one thread of a GPU finds one row's neighbours.
 
-#include <bit>
 #include <climits>
 
+#include "neighbors/sketch.hpp"
 #include "neighbors/warp_lists.hpp"
 
 namespace slosh {
-
-/// A position in one word, so that four come in one load and a distance takes two instructions.
-///
-/// Its bytes are x, y, nothing and z, in 64ths of a cell. They wrap around, as ticks do.
-struct Sketch {
-  SLOSH_FN static unsigned of(const Vec3<Word>& at) {
-    constexpr int shift = Lattice::cell_bits - 6;
-    return at.x >> shift << 24 | (at.y >> shift & 255) << 16 | (at.z >> shift & 255);
-  }
-
-  /// The empty byte lends to z, which keeps z's borrow out of y.
-  SLOSH_FN explicit Sketch(const Vec3<Word>& at) : bytes(of(at) | 256) {}
-
-  /// Negative if `other` may be within a cell's width. Rounding adds up to a 64th along each axis and y's
-  /// borrow another along x, so the reach is 64 + sqrt(6), and the empty byte adds up to 1 to its square.
-  SLOSH_FN int excess(unsigned other) const {
-    const auto difference = static_cast<int>(bytes - other);
-#ifdef __CUDA_ARCH__
-    return __dp4a(difference, difference, -4417);
-#else
-    return difference;
-#endif
-  }
-
-  /// A bit for each of 16 `others` that may be that near, from the top. They are aligned to four.
-  SLOSH_FN unsigned sift(const unsigned* others) const {
-    const auto* fours = reinterpret_cast<const uint4*>(others);
-    unsigned mask = 0;
-    for (const uint4 four : {fours[0], fours[1], fours[2], fours[3]}) {
-      for (const unsigned other : {four.x, four.y, four.z, four.w})
-        mask = mask << 1 | static_cast<unsigned>(excess(other)) >> 31;
-    }
-    return mask;
-  }
-
-  unsigned bytes;
-};
 
 /// One thread's words in a team's shared memory. A word stands for 16 rows in a row: it has a bit for each
 /// that may be a neighbour, from the top, and then the entry of the first.
@@ -78,7 +41,7 @@ class Search {
   /// Calls `visit(row)` for each neighbour. It is slow, but has no limits.
   template <class Visit>
   SLOSH_FN void for_each_neighbor(const Visit& visit) const {
-    SLOSH_UNROLL(1)
+    SLOSH_ROLLED
     for (int line = 0; line < 9; ++line) {
       for_each_run(line_at(line), [&](Bins::Run run) {
         for (int other = run.first; other < run.end; ++other) {
@@ -112,8 +75,10 @@ class Search {
   /// The row's own line comes first, and the others in opposite pairs. A warp's threads then keep closer
   /// together as they read their lists, and clash in the cache a sixth less often.
   SLOSH_FN Line line_at(int line) const {
-    const unsigned y = (bin_ >> 5 & 3) + (0x22161 >> 2 * line & 3) + 3;  // in cells, from the block before
-    const unsigned z = (bin_ >> 7 & 3) + (0x28215 >> 2 * line & 3) + 3;
+    constexpr unsigned ys = 0b10'00'10'00'01'01'10'00'01;  // a line's step plus 1, with line 0 last
+    constexpr unsigned zs = 0b10'10'00'00'10'00'01'01'01;
+    const unsigned y = (bin_ >> 5 & 3) + (ys >> 2 * line & 3) + 3;  // in cells, from the block before
+    const unsigned z = (bin_ >> 7 & 3) + (zs >> 2 * line & 3) + 3;
     return {y / 4 != 1, z / 4 != 1, around_ + (z / 4 * 9 + y / 4 * 3 + 1), Bins::within_block(0, y, z)};
   }
 
@@ -145,7 +110,7 @@ class Search {
       const int base = code.base_of(at.beside_in_y, at.beside_in_z);
       for_each_run(at, [&](Bins::Run run) {
         unsigned begun = 0xffff >> (run.first & 3);
-        SLOSH_UNROLL(1)
+        SLOSH_ROLLED
         for (int first = run.first & ~3; first < run.end; first += 16, begun = 0xffff) {
           unsigned mask = self.sift(sketches + first) & begun & ~(0xffff >> lesser(run.end - first, 16));
           if (line == 0 && static_cast<unsigned>(row_ - first) < 16) mask &= ~(0x8000 >> (row_ - first));
@@ -155,19 +120,20 @@ class Search {
         }
       });
     };
-    sift_line(0);
-    SLOSH_UNROLL(1)
+    sift_line(0);  // apart, as only it holds the row itself
+    SLOSH_ROLLED
     for (int line = 1; line < 9; ++line) sift_line(line);
     hits[end] = 0xffff0000 | (row_ - code.base[0]);  // for a last four to run into
     return end == hits.last ? -1 : passed;
   }
 
+  /// Goes through the rows that have `passed`, and writes those that are truly near.
   SLOSH_FN int check(const Hits& hits, int passed, const EntryCode& code, uint2* fours, int home) const {
     int taken = 0;
     unsigned now = hits[0];
     uint2 pending{};
     unsigned count = 0;
-    SLOSH_UNROLL(1)
+    SLOSH_ROLLED
     for (; passed > 0 && count < 4U * home; passed -= 4) {  // a round fills at most one four
       Vec3<Word> others[4];
       unsigned entries[4];
@@ -200,23 +166,6 @@ class Search {
     const int bits = wanted ? 16 : 0;
     return {static_cast<unsigned>((std::uint64_t{four.y} << 32 | four.x) >> bits),
             static_cast<unsigned>((std::uint64_t{entry} << 32 | four.y) >> bits)};
-  }
-
-  SLOSH_FN static int leading_zeros(unsigned mask) {
-#ifdef __CUDA_ARCH__
-    asm("bfind.shiftamt.u32 %0, %0;" : "+r"(mask));  // __clz adds a case for zero
-    return static_cast<int>(mask);
-#else
-    return std::countl_zero(mask);
-#endif
-  }
-
-  SLOSH_FN static int count_bits(unsigned mask) {
-#ifdef __CUDA_ARCH__
-    return __popc(mask);
-#else
-    return std::popcount(mask);
-#endif
   }
 
   const Bins& bins_;

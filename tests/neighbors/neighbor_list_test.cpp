@@ -11,7 +11,8 @@ namespace {
 constexpr double reach = 0.04;
 
 /// For each id, the ids that the neighbour loop visits, in its order.
-std::vector<std::vector<int>> visit_neighbors(const std::vector<Vec3d>& positions, CellGrid& grid, int most) {
+std::vector<std::vector<int>> visit_neighbors(const std::vector<Vec3d>& positions, CellGrid& grid, int most,
+                                              double typical_count = 30) {
   FieldSet fields;
   const auto points_field = fields.scratch<Point>();
   append_points(fields, positions);
@@ -26,7 +27,7 @@ std::vector<std::vector<int>> visit_neighbors(const std::vector<Vec3d>& position
       "points", rows, KOKKOS_LAMBDA(int row) {
         points[row] = {lattice.ticks(position[row]).as<std::uint32_t>(), static_cast<float>(tag[row])};
       });
-  NeighborList list(30);
+  NeighborList list(typical_count);
   list.build(grid, fields, points);
 
   const Neighbors neighbors = list.view();
@@ -133,6 +134,12 @@ TEST(NeighborList, OrderDoesNotDependOnOtherParticles) {
     EXPECT_EQ(in_company, alone);
   }
   EXPECT_GT(grid.bins().thinning, 0);
+}
+
+TEST(NeighborList, OrderDoesNotDependOnTheRoomSetAside) {
+  const std::vector<Vec3d> points = random_points(3000, {{0, 0, 0}, {0.7, 0.2, 0.2}}, 13);
+  CellGrid grid{Lattice(reach)};
+  EXPECT_EQ(visit_neighbors(points, grid, 200, 1), visit_neighbors(points, grid, 200, 60));
 }
 
 #if SLOSH_LANES > 1
