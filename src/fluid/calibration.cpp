@@ -72,7 +72,7 @@ Calibration calibrate(const SolverSettings& solver) {
   calibration.wall_height = static_cast<float>(behind_wall / std::pow(depth, 4));
   calibration.wall_reach = static_cast<float>(0.5 / solver.support + depth);
   const double wall_curvature = 3 * wall_slope / depth;
-  calibration.stable_increment = static_cast<float>(1 / (2 * wall_curvature));
+  calibration.stable_increment = static_cast<float>(1 / wall_curvature);
   return calibration;
 }
 

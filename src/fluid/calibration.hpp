@@ -21,7 +21,7 @@ struct Calibration {
   float wall_height = 0;
   float wall_reach = 0;
   /// Between two walls their gradients cancel but their curvatures add. A larger change of lambda than this
-  /// throws a particle from one past the middle towards the other, and the iterations diverge.
+  /// throws a particle ever farther from one to the other, and the iterations diverge.
   float stable_increment = 0;
 };
 

@@ -18,7 +18,7 @@ struct WallPatch {
 struct WallSum {
   Real share;
   Vector gradient;  ///< per kernel radius
-  Real gradients2;  ///< of boundary particles, each by itself
+  Real gradients2;  ///< of boundary particles, each by itself; or what walls that face each other cancel
 };
 
 /// The walls and solids near the pack at the row `first`. Make it before a neighbour loop, which then hides
@@ -56,8 +56,11 @@ class NearWalls {
     for_each(at, [&](const WallPatch& wall) {
       total.share += wall.share;
       total.gradient -= wall.normal * wall.slope;
+      total.gradients2 += wall.slope * wall.slope;
     });
-    if (walls_.boundary.sums != nullptr) total.gradients2 = load(walls_.boundary.gradients2, first_);
+    total.gradients2 = walls_.boundary.sums != nullptr
+                           ? load(walls_.boundary.gradients2, first_)
+                           : max(total.gradients2 - dot(total.gradient, total.gradient), Real{});
     return total;
   }
 

@@ -101,7 +101,7 @@ class Reference {
   std::vector<double> solve() {
     std::vector<double> lambda(n_), increment(n_), diagonal(n_, 0.02 * diagonal_);
     const double wall_curvature = 12 * wall_height_ * std::pow(wall_reach_ - d / 2, 2);
-    const double largest = std::max(1 / (2 * wall_curvature), 4 * std::pow(speed_ * dt, 2) / iteration_count);
+    const double largest = std::max(1 / wall_curvature, 4 * std::pow(speed_ * dt, 2) / iteration_count);
     for (std::size_t i = 0; i < n_; ++i) {
       Vec3d own = wall_gradient(x(i));
       for (const std::size_t j : neighbors_[i]) {
