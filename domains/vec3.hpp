@@ -10,6 +10,9 @@
 #define SLOSH_FN inline __attribute__((always_inline))
 #endif
 
+/// Marks a large lambda in a neighbour loop, whose sums a CPU would otherwise keep in memory.
+#define SLOSH_INLINED __attribute__((always_inline))
+
 namespace slosh {
 
 /// Three numbers, or three SIMD packs of them.

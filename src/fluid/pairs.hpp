@@ -18,8 +18,7 @@ struct Pairs {
   /// meets itself, as any multiple of an offset or a difference is. So the sum of w, with the particle's own,
   /// is made here, and returned. What is not used is never computed.
   template <class Visit>
-  __attribute__((flatten)) SLOSH_FN Real for_each(int first, const Vec3<Word>& self, const Point* points,
-                                                  const Visit& visit) const {
+  SLOSH_FN Real for_each(int first, const Vec3<Word>& self, const Point* points, const Visit& visit) const {
     if (kernel == KernelKind::wendland) return for_each_with(Wendland{}, first, self, points, visit);
     return for_each_with(Poly6Spiky{}, first, self, points, visit);
   }
@@ -31,7 +30,7 @@ struct Pairs {
     Real sum{};
     neighbors.for_each(
         first, self, points, [&](Real padding) { sum = 1.0F - padding; },
-        [&](const Pair& pair) {
+        [&](const Pair& pair) SLOSH_INLINED {
           const Weight<Real> weight = weight_of(pair.softened2, radii_per_tick);
           sum += weight.w;
           visit(pair, weight.w, weight.g);

@@ -24,7 +24,7 @@ void apply_stress_correction(Liquid& liquid, const StepPlan& plan, const ShearCo
         Vector gradient{};
         Vector push{};
         Vector roughening{};
-        pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) {
+        pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) SLOSH_INLINED {
           const ShearState other = shear.fetch(pair);
           const Vector towards = pair.offset * -g;
           gradient += towards;

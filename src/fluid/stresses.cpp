@@ -83,14 +83,15 @@ void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan
         Real virial{};
         Vector roughness{};
         Tensor moment{};  // of the pushes of a unit lambda, about where the neighbours were before the step
-        const Real sum = pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) {
-          const Vector relative = pair.fetch(mean_velocity).v - own;
+        const Real sum =
+            pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) SLOSH_INLINED {
+              const Vector relative = pair.fetch(mean_velocity).v - own;
 
-          virial += g * pair.ticks2();
-          roughness += relative * w;
-          if (WithShear)
-            moment.add_outer(pair.offset * g, pair.offset * cancelled + relative * ticks_per_speed);
-        });
+              virial += g * pair.ticks2();
+              roughness += relative * w;
+              if (WithShear)
+                moment.add_outer(pair.offset * g, pair.offset * cancelled + relative * ticks_per_speed);
+            });
 
         Real share = volume * sum;
         virial *= volume * radii_per_tick * radii_per_tick;

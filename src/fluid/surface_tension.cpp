@@ -73,7 +73,7 @@ void attract_and_find_stress(const Liquid& liquid, const Tiles& tiles, const Ten
         Vector inwards{};
         Vector pull{};
         Stress cohesive{};
-        pairs.for_each(first, at, points, [&](const Pair& pair, Real /*w*/, Real g) {
+        pairs.for_each(first, at, points, [&](const Pair& pair, Real /*w*/, Real g) SLOSH_INLINED {
           const Vector offset = pair.offset * splat(radii_per_tick);
           const Real k = tension.cohesion * positive_share(1.0F - pair.q2());
           inwards -= offset * g;
@@ -124,7 +124,7 @@ void apply_surface_tension(Liquid& liquid, const StepPlan& plan, Buffer<Quad>& s
         const Stress own{load(tension.diagonals, first).v, load(tension.shears, first).v};
         Vector gradient{};
         Vector pull{};
-        pairs.for_each(first, at, points, [&](const Pair& pair, Real /*w*/, Real g) {
+        pairs.for_each(first, at, points, [&](const Pair& pair, Real /*w*/, Real g) SLOSH_INLINED {
           const Vector towards = pair.offset * -g;
           gradient += towards;
           pull += Stress{pair.fetch(tension.diagonals).v, pair.fetch(tension.shears).v} * towards;

@@ -41,10 +41,9 @@ struct Neighbors {
   template <class Begin, class Visit>
   SLOSH_FN void for_each(int first, const Vec3<Word>& self, const Point* points, const Begin& begin,
                          const Visit& visit) const {
-    const auto fetch = [&](const Others& others) __attribute__((always_inline)) {
-      return as_pack_of(points, others.load(points));
-    };
-    const auto measure = [&](const Others& others, const PointPack& other) __attribute__((always_inline)) {
+    const auto fetch = [&](const Others& others)
+                           SLOSH_INLINED { return as_pack_of(points, others.load(points)); };
+    const auto measure = [&](const Others& others, const PointPack& other) SLOSH_INLINED {
       const Vector d = ticks_between(self, other.at);
       return Pair{d, Pair::tiny + d.x * d.x + d.y * d.y + d.z * d.z, other.w, others};
     };

@@ -53,8 +53,9 @@ struct Lists {
   /// Calls `begin(padding)` with the number of entries that are the row itself. They come first, where they
   /// leave no trace in the rounding of a sum.
   ///
-  /// Then calls `visit(measure(others, fetch(others)))` for each sheet. The three work on different sheets at
-  /// a time, as a core cannot look far enough ahead to overlap their long chains by itself.
+  /// Then calls `visit(measure(others, fetch(others)))` for each sheet. With AVX-512 the three work on
+  /// different sheets at a time, as a core cannot look far enough ahead to overlap their long chains by
+  /// itself.
   template <class Begin, class Fetch, class Measure, class Visit>
   SLOSH_FN void for_each(int first, const Begin& begin, const Fetch& fetch, const Measure& measure,
                          const Visit& visit) const {
@@ -62,21 +63,30 @@ struct Lists {
     __builtin_prefetch(&head + 8);
     __builtin_prefetch(paddings + first + 8L * lanes);
     begin(load(paddings, first));
-    if (head.longest == 0) return;
+    const int longest = head.longest;
+    if (longest == 0) return;
     const Sheet* sheet = sheets + head.first_sheet;
     const auto* rows = reinterpret_cast<const Others::Doubled*>(sheet);
     Word decoded[PackHead::longest_coded];
     if (head.is_coded) {
       const RowWindows windows = head.windows;
-      for (int k = 0; k < head.longest; ++k) decoded[k] = windows.decode(sheet[k].codes) / 4;
+      for (int k = 0; k < longest; ++k) decoded[k] = windows.decode(sheet[k].codes) / 4;
       rows = reinterpret_cast<const Others::Doubled*>(decoded);
     }
 
-    const Others::Doubled* const last = rows + head.longest - 1;
+    const Others::Doubled* const last = rows + longest - 1;
+    sheet += 2L * longest;       // the lists of the packs to come follow these
+    if constexpr (lanes < 16) {  // with too few registers for more
+      for (; rows <= last; ++rows) {
+        __builtin_prefetch(sheet++);
+        visit(measure(Others{rows}, fetch(Others{rows})));
+      }
+      return;
+    }
     auto measured = measure(Others{rows}, fetch(Others{rows}));
     auto fetched = fetch(Others{lesser(rows + 1, last)});
-    for (sheet += 2L * head.longest; rows <= last; ++rows) {
-      __builtin_prefetch(sheet++);  // the lists of the packs to come follow these
+    for (; rows <= last; ++rows) {
+      __builtin_prefetch(sheet++);
       const auto fetching = fetch(Others{lesser(rows + 2, last)});
       const auto measuring = measure(Others{rows + 1}, fetched);
       visit(measured);

@@ -71,8 +71,7 @@ SLOSH_FN void store(Point* records, int first, const PointPack& pack) { records[
 
 #else
 
-/// Four floats of any type's memory.
-using FourFloats = float __attribute__((vector_size(16), aligned(4), may_alias));
+using FourFloats = float __attribute__((vector_size(16)));
 
 /// Within each group of four lanes: lanes P and Q from `a` or `b` (4 and up), then R and S likewise.
 template <int P, int Q, int R, int S, std::size_t... Lane>
@@ -96,7 +95,7 @@ SLOSH_FN QuadPack transposed(Real a, Real b, Real c, Real d) {
 /// The records at `address(k)`, `address(k + 4)`, and so on.
 template <class Address>
 SLOSH_FN Real every_fourth(const Address& address, int k) {
-  const auto at = [&](int which) { return *reinterpret_cast<const FourFloats*>(address(which)); };
+  const auto at = [&](int which) { return load_as<FourFloats>(address(which), 0); };
 #if SLOSH_LANES == 16
   const Real two = _mm512_insertf32x4(_mm512_castps128_ps512(at(k)), at(k + 4), 1);
   return _mm512_insertf32x4(_mm512_insertf32x4(two, at(k + 8), 2), at(k + 12), 3);
@@ -139,10 +138,8 @@ SLOSH_FN Word bits_of(Real value) { return Word(value); }
 SLOSH_FN void store(Quad* records, int first, const QuadPack& pack) {
   const QuadPack turned = transposed(pack.v.x, pack.v.y, pack.v.z, pack.w);
   const Real parts[] = {turned.v.x, turned.v.y, turned.v.z, turned.w};
-  for (int k = 0; k < lanes; ++k) {
-    reinterpret_cast<FourFloats*>(records)[first + k] =
-        reinterpret_cast<const FourFloats*>(&parts[k % 4])[k / 4];
-  }
+  for (int k = 0; k < lanes; ++k)
+    records[first + k] = load_as<Quad>(reinterpret_cast<const float*>(&parts[k % 4]), k / 4 * 4);
 }
 
 SLOSH_FN void store(Point* records, int first, const PointPack& pack) {

@@ -130,7 +130,7 @@ SLOSH_FN Pack load_as(const T* column, int first) {
   return column[first];
 #else
   Pack pack;
-  memcpy(&pack, column + first, sizeof pack);
+  memcpy(static_cast<void*>(&pack), column + first, sizeof pack);
   return pack;
 #endif
 }
