@@ -54,7 +54,7 @@ Counters sum_by_key(const Communicator& comm, Counters counters, int length) {
     runs_by_rank[counters.keys[run] % comm.size()].push_back(run);
   }
 
-  Parcels outgoing;
+  Messages outgoing;
   std::vector<std::uint32_t> sent;  // rows of a key and its counters
   for (const auto& [rank, runs] : runs_by_rank) {
     outgoing.push_back({rank, static_cast<int>(runs.size())});
@@ -66,7 +66,7 @@ Counters sum_by_key(const Communicator& comm, Counters counters, int length) {
   }
 
   const int row = 1 + length;
-  const Parcels incoming = announce(comm, outgoing);
+  const Messages incoming = announce(comm, outgoing);
   std::vector<std::uint32_t> received(total_rows(incoming) * row);
   Transfer transfer;
   transfer.start(comm, row * static_cast<int>(sizeof(std::uint32_t)), outgoing,

@@ -23,7 +23,7 @@ std::vector<Vec3d> sample_positions(const FieldSet& fields, int stride) {
   return sample;
 }
 
-Parcels find_leavers(const FieldSet& fields, const Domain& domain, const Cut* cuts, Router& router) {
+Messages find_leavers(const FieldSet& fields, const Domain& domain, const Cut* cuts, Router& router) {
   const std::int64_t* tag = fields[FieldSet::tag];
   const Vec3d* position = fields[FieldSet::position];
   const Box box = domain.box();
@@ -35,36 +35,37 @@ Parcels find_leavers(const FieldSet& fields, const Domain& domain, const Cut* cu
         if (const int owner = owner_of(position[row], cuts, ranks); owner != rank) dispatch(owner);
       });
 
-  Parcels parcels;
+  Messages messages;
   for (int to = 0; to < ranks; ++to) {
-    if (counts[to] > 0) parcels.push_back({to, counts[to]});
+    if (counts[to] > 0) messages.push_back({to, counts[to]});
   }
-  return parcels;
+  return messages;
 }
 
-void ship(FieldSet& fields, const Shipment* shipments, Courier& courier) {
+void ship(FieldSet& fields, const Export* exports, RowExchange& exchange) {
   const Rows before = fields.rows();
-  const Rows outbox = fields.packed_rows(courier.outbox(fields.packed_row_bytes()));
+  const Rows send_buffer = fields.packed_rows(exchange.send_buffer(fields.packed_row_bytes()));
   for_each_index(
-      "pack_leavers", courier.outgoing_rows(), KOKKOS_LAMBDA(int i) {
-        before.copy(shipments[i].row, outbox, i);
-        before.tag(shipments[i].row) |= gone_flag;
+      "pack_leavers", exchange.outgoing_rows(), KOKKOS_LAMBDA(int i) {
+        before.copy(exports[i].row, send_buffer, i);
+        before.tag(exports[i].row) |= gone_flag;
       });
-  courier.send();
+  exchange.send();
 
   // After a recut much of a rank may change hands, and should not need room twice.
-  if (courier.incoming_rows() > fields.size() / 16) fields.compact();
-  const int first = fields.grow(courier.incoming_rows());
+  if (exchange.incoming_rows() > fields.size() / 16) fields.compact();
+  const int first = fields.grow(exchange.incoming_rows());
   const Rows after = fields.rows();
-  const Rows inbox = fields.packed_rows(courier.receive());
+  const Rows receive_buffer = fields.packed_rows(exchange.receive());
   for_each_index(
-      "unpack_arrivals", courier.incoming_rows(), KOKKOS_LAMBDA(int i) { inbox.copy(i, after, first + i); });
+      "unpack_arrivals", exchange.incoming_rows(),
+      KOKKOS_LAMBDA(int i) { receive_buffer.copy(i, after, first + i); });
 }
 
 }  // namespace
 
 Domain::Domain(const Communicator& comm, std::span<const Vec3d> sample)
-    : comm_(comm), partition_(comm, sample), courier_(comm) {
+    : comm_(comm), partition_(comm, sample), exchange_(comm) {
   cuts_.assign(partition_.cuts());
 }
 
@@ -86,9 +87,9 @@ void Domain::keep_balanced(const FieldSet& fields, double imbalance) {
 
 void Domain::migrate(FieldSet& fields) {
   if (comm_.size() == 1) return;
-  const Parcels outgoing = find_leavers(fields, *this, cuts_.data(), router_);
-  courier_.plan(outgoing, announce(comm_, outgoing));
-  ship(fields, router_.shipments(), courier_);
+  const Messages outgoing = find_leavers(fields, *this, cuts_.data(), router_);
+  exchange_.plan(outgoing, announce(comm_, outgoing));
+  ship(fields, router_.exports(), exchange_);
 }
 
 }  // namespace slosh

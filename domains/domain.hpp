@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "domains/courier.hpp"
 #include "domains/field_set.hpp"
 #include "domains/partition.hpp"
 #include "domains/router.hpp"
+#include "domains/row_exchange.hpp"
 
 namespace slosh {
 
@@ -38,7 +38,7 @@ class Domain {
   Partition partition_;
   Buffer<Cut> cuts_{"cuts"};
   Router router_;
-  Courier courier_;
+  RowExchange exchange_;
   int steps_since_cut_ = 0;
   double imbalance_after_cut_ = 1;
 };

@@ -19,34 +19,33 @@ std::vector<int> find_border_rows(const FieldSet& fields, const Box& core, const
       });
 }
 
-void copy_ghosts(FieldSet& fields, const Shipment* shipments, const Halo::Zone* zones, Courier& courier,
+void copy_ghosts(FieldSet& fields, const Export* exports, const Halo::Zone* zones, RowExchange& exchange,
                  int* ghost_rows) {
   const Rows before = fields.rows();
-  const Rows outbox = fields.packed_rows(courier.outbox(fields.packed_row_bytes()));
+  const Rows send_buffer = fields.packed_rows(exchange.send_buffer(fields.packed_row_bytes()));
   for_each_index(
-      "pack_ghosts", courier.outgoing_rows(), KOKKOS_LAMBDA(int i) {
-        const int row = shipments[i].row;
-        before.copy(row, outbox, i);
-        outbox.tag(i) = before.tag(row) | ghost_flag;
-        outbox.position(i) = before.position(row) + zones[shipments[i].destination].shift;
+      "pack_ghosts", exchange.outgoing_rows(), KOKKOS_LAMBDA(int i) {
+        const int row = exports[i].row;
+        before.copy(row, send_buffer, i);
+        send_buffer.tag(i) = before.tag(row) | ghost_flag;
+        send_buffer.position(i) = before.position(row) + zones[exports[i].destination].shift;
       });
-  courier.send();
+  exchange.send();
 
-  const int first = fields.grow(courier.incoming_rows());
+  const int first = fields.grow(exchange.incoming_rows());
   const Rows after = fields.rows();
-  const Rows inbox = fields.packed_rows(courier.receive());
+  const Rows receive_buffer = fields.packed_rows(exchange.receive());
   for_each_index(
-      "unpack_ghosts", courier.incoming_rows(), KOKKOS_LAMBDA(int i) {
-        inbox.copy(i, after, first + i);
+      "unpack_ghosts", exchange.incoming_rows(), KOKKOS_LAMBDA(int i) {
+        receive_buffer.copy(i, after, first + i);
         ghost_rows[i] = first + i;
       });
 }
 
-void renumber(Shipment* shipments, int shipment_count, int* ghost_rows, int ghost_count,
-              const int* moved_to) {
+void renumber(Export* exports, int export_count, int* ghost_rows, int ghost_count, const int* moved_to) {
   for_each_index(
-      "renumber_halo", std::max(shipment_count, ghost_count), KOKKOS_LAMBDA(int i) {
-        if (i < shipment_count) shipments[i].row = moved_to[shipments[i].row];
+      "renumber_halo", std::max(export_count, ghost_count), KOKKOS_LAMBDA(int i) {
+        if (i < export_count) exports[i].row = moved_to[exports[i].row];
         if (i < ghost_count) ghost_rows[i] = moved_to[ghost_rows[i]];
       });
 }
@@ -93,19 +92,19 @@ void Halo::gather(const Domain& domain, FieldSet& fields) {
   const Box core = domain.box().clipped(period_.cell()).grown(-1.01 * reach_);
   const std::vector<int> counts =
       find_border_rows(fields, core, device_zones_.data(), static_cast<int>(zones_.size()), router_);
-  Parcels outgoing;
+  Messages outgoing;
   std::size_t zone = 0;
   for (const int rank : peers_) {
-    Parcel& parcel = outgoing.emplace_back(Parcel{rank, 0});
-    for (; zone < zones_.size() && zones_[zone].rank == rank; ++zone) parcel.rows += counts[zone];
+    Message& message = outgoing.emplace_back(Message{rank, 0});
+    for (; zone < zones_.size() && zones_[zone].rank == rank; ++zone) message.rows += counts[zone];
   }
-  courier_.plan(outgoing, announce_to_peers(domain.comm(), outgoing));
-  copy_ghosts(fields, shipments(), device_zones_.data(), courier_,
-              ghost_rows_.reserve(courier_.incoming_rows()));
+  exchange_.plan(outgoing, announce_to_peers(domain.comm(), outgoing));
+  copy_ghosts(fields, exports(), device_zones_.data(), exchange_,
+              ghost_rows_.reserve(exchange_.incoming_rows()));
 }
 
 void Halo::follow(const int* moved_to) {
-  renumber(router_.shipments(), shipment_count(), ghost_rows_.data(), courier_.incoming_rows(), moved_to);
+  renumber(router_.exports(), export_count(), ghost_rows_.data(), exchange_.incoming_rows(), moved_to);
 }
 
 }  // namespace slosh

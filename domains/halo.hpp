@@ -44,14 +44,14 @@ class Halo {
       : period_(period),
         reach_(reach),
         crosses_ranks_(comm.size() > 1),
-        travels_alone_(on_gpu ? crosses_ranks_ : comm.node().size() < comm.size()),
-        courier_(comm) {}
+        overlaps_kernels_(on_gpu ? crosses_ranks_ : comm.node().size() < comm.size()),
+        exchange_(comm) {}
 
   /// Whether there can be ghosts at all.
   bool needed() const { return crosses_ranks_ || period_.any(); }
   /// Whether kernels can run while ghosts' values travel. Between the CPUs of one node they cannot, as the
   /// cores themselves do the copying.
-  bool travels_alone() const { return travels_alone_; }
+  bool overlaps_kernels() const { return overlaps_kernels_; }
 
   /// Appends a row for each ghost. Particles must have migrated, and older ghosts must be flagged as gone.
   void gather(const Domain& domain, FieldSet& fields);
@@ -59,38 +59,38 @@ class Halo {
   void follow(const int* moved_to);
 
   /// The owned rows that are ghosts elsewhere, in device memory. A row may appear more than once.
-  const Shipment* shipments() const { return router_.shipments(); }
-  int shipment_count() const { return courier_.outgoing_rows(); }
+  const Export* exports() const { return router_.exports(); }
+  int export_count() const { return exchange_.outgoing_rows(); }
 
   /// Starts sending `read(row)`, a T, to each ghost of an owned row.
   template <class T, class Read>
   void begin(const Read& read) {
-    auto* outbox = reinterpret_cast<T*>(courier_.outbox(sizeof(T)));
-    for_each_index("pack_halo", shipment_count(), Pack<T, Read>{outbox, shipments(), read});
-    courier_.send();
+    auto* send_buffer = reinterpret_cast<T*>(exchange_.send_buffer(sizeof(T)));
+    for_each_index("pack_halo", export_count(), Pack<T, Read>{send_buffer, exports(), read});
+    exchange_.send();
   }
 
   /// Calls `write(row, value)` for each ghost.
   template <class T, class Write>
   void finish(const Write& write) {
-    const auto* inbox = reinterpret_cast<const T*>(courier_.receive());
-    for_each_index("unpack_halo", courier_.incoming_rows(),
-                   Unpack<T, Write>{inbox, ghost_rows_.data(), write});
+    const auto* receive_buffer = reinterpret_cast<const T*>(exchange_.receive());
+    for_each_index("unpack_halo", exchange_.incoming_rows(),
+                   Unpack<T, Write>{receive_buffer, ghost_rows_.data(), write});
   }
 
   template <class T, class Read>
   struct Pack {
-    T* outbox;
-    const Shipment* shipments;
+    T* send_buffer;
+    const Export* exports;
     Read read;
-    SLOSH_FN void operator()(int i) const { outbox[i] = read(shipments[i].row); }
+    SLOSH_FN void operator()(int i) const { send_buffer[i] = read(exports[i].row); }
   };
   template <class T, class Write>
   struct Unpack {
-    const T* inbox;
+    const T* receive_buffer;
     const int* rows;
     Write write;
-    SLOSH_FN void operator()(int i) const { write(rows[i], inbox[i]); }
+    SLOSH_FN void operator()(int i) const { write(rows[i], receive_buffer[i]); }
   };
 
  private:
@@ -99,14 +99,14 @@ class Halo {
   Period period_;
   double reach_;
   bool crosses_ranks_;
-  bool travels_alone_;
+  bool overlaps_kernels_;
   std::vector<Cut> planned_for_;
   std::vector<int> peers_;
   std::vector<Zone> zones_;  ///< by rising rank
   Buffer<Zone> device_zones_{"zones"};
   Buffer<int> ghost_rows_{"ghost_rows"};
   Router router_;
-  Courier courier_;
+  RowExchange exchange_;
 };
 
 }  // namespace slosh

@@ -7,7 +7,7 @@
 namespace slosh {
 
 /// One row on its way to one destination.
-struct Shipment {
+struct Export {
   int row;
   int destination;
 };
@@ -15,12 +15,12 @@ struct Shipment {
 /// Takes the destinations of one row from a routing kernel.
 struct Dispatch {
   int row;
-  int* next;            ///< by destination
-  Shipment* shipments;  ///< null while counting
+  int* next;        ///< by destination
+  Export* exports;  ///< null while counting
 
   SLOSH_FN void operator()(int destination) const {
     const int place = Kokkos::atomic_fetch_add(&next[destination], 1);
-    if (shipments != nullptr) shipments[place] = {row, destination};
+    if (exports != nullptr) exports[place] = {row, destination};
   }
 };
 
@@ -28,7 +28,7 @@ struct Dispatch {
 class Router {
  public:
   /// `choose(row, dispatch)` calls `dispatch(d)` for each destination d of a row; it runs twice.
-  /// Gives the number of shipments to each destination.
+  /// Gives the number of exports to each destination.
   template <class Choose>
   std::vector<int> route(int rows, int destinations, const Choose& choose) {
     fill_with(next_.reserve(destinations), destinations, 0);
@@ -39,26 +39,26 @@ class Router {
     std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
     if (const int total = std::reduce(counts.begin(), counts.end()); total > 0) {
       next_.assign(starts);
-      dispatch_all(rows, choose, shipments_.reserve(total));
+      dispatch_all(rows, choose, exports_.reserve(total));
     }
     return counts;
   }
 
   /// In device memory, by rising destination.
-  Shipment* shipments() const { return shipments_.data(); }
+  Export* exports() const { return exports_.data(); }
 
   template <class Choose>
-  void dispatch_all(int rows, const Choose& choose, Shipment* shipments) const {
+  void dispatch_all(int rows, const Choose& choose, Export* exports) const {
     int* next = next_.data();
     for_each_index(
         "route", rows, KOKKOS_LAMBDA(int row) {
-          choose(row, Dispatch{row, next, shipments});
+          choose(row, Dispatch{row, next, exports});
         });
   }
 
  private:
   Buffer<int> next_{"route_counts"};
-  Buffer<Shipment> shipments_{"shipments"};
+  Buffer<Export> exports_{"exports"};
 };
 
 }  // namespace slosh

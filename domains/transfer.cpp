@@ -4,13 +4,13 @@
 
 namespace slosh {
 
-std::int64_t total_rows(const Parcels& parcels) {
+std::int64_t total_rows(const Messages& messages) {
   std::int64_t total = 0;
-  for (const Parcel& parcel : parcels) total += parcel.rows;
+  for (const Message& message : messages) total += message.rows;
   return total;
 }
 
-Parcels announce(const Communicator& comm, const Parcels& outgoing) {
+Messages announce(const Communicator& comm, const Messages& outgoing) {
   const int tag = comm.next_tag();
   std::vector<MPI_Request> sends(outgoing.size());
   for (std::size_t i = 0; i < outgoing.size(); ++i) {
@@ -20,15 +20,15 @@ Parcels announce(const Communicator& comm, const Parcels& outgoing) {
   }
 
   // A synchronous send completes only once it is being received, so after the barrier none is left.
-  Parcels incoming;
+  Messages incoming;
   MPI_Request barrier = MPI_REQUEST_NULL;
   for (int all_sent = 0, done = 0; done == 0;) {
     int waiting = 0;
     MPI_Status status;
     MPI_Iprobe(MPI_ANY_SOURCE, tag, comm.handle(), &waiting, &status);
     if (waiting != 0) {
-      Parcel& parcel = incoming.emplace_back(Parcel{status.MPI_SOURCE, 0});
-      MPI_Recv(&parcel.rows, 1, MPI_INT, parcel.rank, tag, comm.handle(), MPI_STATUS_IGNORE);
+      Message& message = incoming.emplace_back(Message{status.MPI_SOURCE, 0});
+      MPI_Recv(&message.rows, 1, MPI_INT, message.rank, tag, comm.handle(), MPI_STATUS_IGNORE);
     } else if (all_sent != 0) {
       MPI_Test(&barrier, &done, MPI_STATUS_IGNORE);
     } else {
@@ -36,16 +36,16 @@ Parcels announce(const Communicator& comm, const Parcels& outgoing) {
       if (all_sent != 0) MPI_Ibarrier(comm.handle(), &barrier);
     }
   }
-  std::ranges::sort(incoming, {}, &Parcel::rank);
+  std::ranges::sort(incoming, {}, &Message::rank);
   return incoming;
 }
 
-Parcels announce_to_peers(const Communicator& comm, const Parcels& outgoing) {
-  Parcels one_each;
+Messages announce_to_peers(const Communicator& comm, const Messages& outgoing) {
+  Messages one_each;
   std::vector<int> sent;
-  for (const Parcel& parcel : outgoing) {
-    one_each.push_back({parcel.rank, 1});
-    sent.push_back(parcel.rows);
+  for (const Message& message : outgoing) {
+    one_each.push_back({message.rank, 1});
+    sent.push_back(message.rows);
   }
   std::vector<int> received(sent.size());
   Transfer transfer;
@@ -53,13 +53,13 @@ Parcels announce_to_peers(const Communicator& comm, const Parcels& outgoing) {
                  reinterpret_cast<std::byte*>(received.data()));
   transfer.finish();
 
-  Parcels incoming = outgoing;
+  Messages incoming = outgoing;
   for (std::size_t i = 0; i < incoming.size(); ++i) incoming[i].rows = received[i];
   return incoming;
 }
 
-void Transfer::start(const Communicator& comm, int row_bytes, const Parcels& outgoing, const std::byte* sent,
-                     const Parcels& incoming, std::byte* received) {
+void Transfer::start(const Communicator& comm, int row_bytes, const Messages& outgoing, const std::byte* sent,
+                     const Messages& incoming, std::byte* received) {
   const int tag = comm.next_tag();
   MPI_Datatype row = MPI_DATATYPE_NULL;  // counting in rows lets a message pass 2 GiB
   MPI_Type_contiguous(row_bytes, MPI_BYTE, &row);

@@ -75,7 +75,7 @@ Mover Bodies::kicked(std::size_t solid) const {
   return mover;
 }
 
-Twist Bodies::give_way(int solid, const Load& load) {
+Twist Bodies::apply_load(int solid, const Load& load) {
   states_[solid].load = load;
   const Mover after = kicked(solid);
   const Mover before = std::exchange(kicked_[solid], after);

@@ -21,8 +21,9 @@ struct Twist {
 
 /// Where the tank and the solids are, as time goes on. Every rank moves them all, with the same bits.
 ///
-/// Free bodies take part in the liquid's iterations: after `begin_step` they `give_way` to the load of each,
-/// and `end_step` fixes where they are. A load that came a step late would throw a light body to and fro.
+/// Free bodies take part in the liquid's iterations: after `begin_step` they `apply_load` to the load of
+/// each, and `end_step` fixes where they are. A load that came a step late would throw a light body to and
+/// fro.
 class Bodies {
  public:
   /// At t = 0. `scene` must outlive this.
@@ -32,7 +33,7 @@ class Bodies {
   /// of the last step to the middle of this one.
   void begin_step(double time, double dt, double kick_time, const Vec3d& gravity);
   /// Gives the change of a free body's motion since the last call, along the tank's axes.
-  Twist give_way(int solid, const Load& load);
+  Twist apply_load(int solid, const Load& load);
   void end_step();
   /// The step's whole load. What the body has not yet given way to acts in the next step.
   void settle_load(int solid, const Load& load);

@@ -69,7 +69,7 @@ void Flow::hold(const FieldSet& fields, Point* points, const Lattice& lattice, c
 }
 
 void Flow::act(FieldSet& fields, Field<Vec3f> velocity, double time, double dt, const Vec3d& kick,
-               const LedgerPages& ledger, int lost) const {
+               const AccumulatorView& accumulator, int lost) const {
   if (scene_->empty()) return;
   std::int64_t* tag = fields[FieldSet::tag];
   const Vec3d* position = fields[FieldSet::position];
@@ -92,7 +92,7 @@ void Flow::act(FieldSet& fields, Field<Vec3f> velocity, double time, double dt, 
         drains.for_each_near(point, [&](const Drain& drain) {
           if (drain.takes(point, time)) tag[row] |= gone_flag;
         });
-        if (!is_owned(tag[row])) ledger.add(row, lost, 1);
+        if (!is_owned(tag[row])) accumulator.add(row, lost, 1);
       });
 }
 

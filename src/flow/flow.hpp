@@ -4,7 +4,7 @@
 #include "domains/period.hpp"
 #include "flow/fixtures.hpp"
 #include "flow/flow_scene.hpp"
-#include "particles/ledger.hpp"
+#include "particles/accumulator.hpp"
 #include "particles/records.hpp"
 
 namespace slosh {
@@ -20,9 +20,9 @@ class Flow {
   void emit(FieldSet& fields, const Box& box, double time, double dt) const;
 
   /// Before a step from `time`: holds the liquid in nozzles at their speed, whatever the step's `kick` of
-  /// gravity, damps it in absorbers, and drops what is in drains, counting that in the account `lost`.
+  /// gravity, damps it in absorbers, and drops what is in drains, counting that in the slot `lost`.
   void act(FieldSet& fields, Field<Vec3f> velocity, double time, double dt, const Vec3d& kick,
-           const LedgerPages& ledger, int lost) const;
+           const AccumulatorView& accumulator, int lost) const;
 
   /// After the iterations: undoes what they have pushed back into a nozzle, where it would meet new
   /// particles.

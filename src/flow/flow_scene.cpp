@@ -35,10 +35,10 @@ std::vector<Vec3d> disc_lattice(double wanted) {
   return best;
 }
 
-Hours read_hours(const Section& section) {
-  Hours hours{section.number("start", not_negative, 0)};
-  if (section.has("stop")) hours.stop = section.number("stop", {hours.start, HUGE_VAL, true});
-  return hours;
+TimeWindow read_hours(const Section& section) {
+  TimeWindow window{section.number("start", not_negative, 0)};
+  if (section.has("stop")) window.stop = section.number("stop", {window.start, HUGE_VAL, true});
+  return window;
 }
 
 bool has_room(const SolidsScene& solids, const Vec3d& point) {
@@ -61,7 +61,7 @@ Emitter read_emitter(const Section& section, const SolidsScene& solids) {
   nozzle.velocity = section.vector("velocity");
   const double speed = norm(nozzle.velocity);
   if (speed == 0) section.fail("velocity", "must not be zero");
-  nozzle.hours = read_hours(section);
+  nozzle.window = read_hours(section);
 
   // The lattice is stretched to fill the opening, and the layers then lie as densely as the liquid at rest.
   const double area = pi * nozzle.radius * nozzle.radius;

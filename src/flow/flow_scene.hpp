@@ -7,7 +7,7 @@
 namespace slosh {
 
 /// When something works, in s.
-struct Hours {
+struct TimeWindow {
   double start = 0;
   double stop = HUGE_VAL;
 
@@ -21,12 +21,12 @@ struct Nozzle {
   Vec3d velocity;     ///< m/s, relative to the tank
   double radius = 0;  ///< m
   double length = 0;  ///< m
-  Hours hours;
+  TimeWindow window;
   Box bounds;
 
   SLOSH_FN bool holds(const Vec3d& point, double time) const {
     const Vec3d offset = point - entrance;
-    if (!hours.include(time) || dot(offset, offset) > length * length + radius * radius) return false;
+    if (!window.include(time) || dot(offset, offset) > length * length + radius * radius) return false;
     const double along = dot(offset, velocity) / norm(velocity);
     return along > -length / 3 && along < length && dot(offset, offset) - along * along < radius * radius;
   }
@@ -40,10 +40,10 @@ struct Emitter {
 
   /// The first layer waits a whole interval, in which the nozzle makes room for it under water.
   double birth_time(std::int64_t layer) const {
-    return nozzle.hours.start + static_cast<double>(layer + 1) * interval;
+    return nozzle.window.start + static_cast<double>(layer + 1) * interval;
   }
   double intervals_by(double time) const {
-    return std::floor(greater(lesser(time, nozzle.hours.stop) - nozzle.hours.start, 0.0) / interval);
+    return std::floor(greater(lesser(time, nozzle.window.stop) - nozzle.window.start, 0.0) / interval);
   }
   std::int64_t layers_by(double time) const { return static_cast<std::int64_t>(intervals_by(time)); }
 };
@@ -52,11 +52,11 @@ struct Emitter {
 struct Drain {
   Primitive primitive;
   Pose to_local;
-  Hours hours;
+  TimeWindow window;
   Box bounds;  ///< within the tank
 
   SLOSH_FN bool takes(const Vec3d& point, double time) const {
-    return hours.include(time) && primitive.nearest(to_local(point)).distance < 0;
+    return window.include(time) && primitive.nearest(to_local(point)).distance < 0;
   }
 };
 

@@ -1,9 +1,9 @@
 #include "fluid/fluid_model.hpp"
 
 #include "domains/error.hpp"
-#include "fluid/probing.hpp"
-#include "fluid/seeding.hpp"
-#include "fluid/settling.hpp"
+#include "fluid/measure/probing.hpp"
+#include "fluid/start/seeding.hpp"
+#include "fluid/start/settling.hpp"
 #include "fluid/steering.hpp"
 #include "fluid/stepper.hpp"
 #include "fluid/tank_frame.hpp"
@@ -40,27 +40,27 @@ class FluidModel final : public Model {
       liquid_.fields.append(seed_particles(scene, liquid_.domain.box()));
       settle(liquid_, stepper_, control_.plan());
     }
-    census_ = stepper_.measure(control_.plan());
+    totals_ = stepper_.measure(control_.plan());
     stepper_.self_gravity().attract(liquid_);
     stepper_.clock().reset();
   }
 
   unsigned step(unsigned requests) override {
     const StepPlan plan = control_.plan();
-    open_ledger();
-    census_ = stepper_.advance(plan, requests);
+    open_accumulator();
+    totals_ = stepper_.advance(plan, requests);
     last_plan_ = plan;
-    if (!census_.ledger.empty()) lost_ += census_.ledger[Accounts::lost];
-    check_speed(liquid_.scene, census_.top_speed, progress_.time);
-    control_.observe(census_.mean_compression,
-                     std::max(census_.top_speed, liquid_.bodies.top_speed(progress_.time, plan.dt)));
-    return census_.requests;
+    if (!totals_.loads.empty()) lost_ += totals_.loads[LoadSlots::lost];
+    check_speed(liquid_.scene, totals_.top_speed, progress_.time);
+    control_.observe(totals_.mean_compression,
+                     std::max(totals_.top_speed, liquid_.bodies.top_speed(progress_.time, plan.dt)));
+    return totals_.requests;
   }
 
   const Progress& progress() const override { return progress_; }
 
   NamedValues statistics() override {
-    NamedValues values = sum_statistics(liquid_, census_, progress_.particles, last_plan_.dt);
+    NamedValues values = sum_statistics(liquid_, totals_, progress_.particles, last_plan_.dt);
     std::ranges::find(values, "potential_energy", &NamedValues::value_type::first)->second +=
         stepper_.self_gravity().energy(liquid_, progress_.particles, last_plan_.dt);
     const StepPlan& plan = last_plan_.dt > 0 ? last_plan_ : control_.plan();
@@ -71,7 +71,7 @@ class FluidModel final : public Model {
     return values;
   }
 
-  NamedValues probes() override { return probing_.read(liquid_, census_, last_plan_); }
+  NamedValues probes() override { return probing_.read(liquid_, totals_, last_plan_); }
 
   std::vector<std::string> field_names() const override { return liquid_field_names(); }
 
@@ -112,14 +112,14 @@ class FluidModel final : public Model {
   NamedValues phase_seconds() const override { return stepper_.clock().seconds(); }
 
  private:
-  /// The ledger costs time, and stays closed unless something will read it.
-  void open_ledger() {
+  /// The accumulator costs time, and stays closed unless something will read it.
+  void open_accumulator() {
     const FluidScene& scene = liquid_.scene;
     const bool loses = !scene.flow->drains.empty() ||
                        (scene.tank.exists() && std::ranges::count(scene.tank.faces, Face::open) > 0);
     const bool weighs = probing_.wants_forces() || scene.solids->anything_floats();
-    liquid_.wall_ledger.open(weighs || loses ? Accounts::of(face_count + liquid_.obstacles.view().count) : 0);
-    liquid_.books_tank = probing_.wants_tank_forces();
+    liquid_.load_sums.open(weighs || loses ? LoadSlots::of(face_count + liquid_.obstacles.view().count) : 0);
+    liquid_.sums_tank_loads = probing_.wants_tank_forces();
   }
 
   void restore(SavedState& state) {
@@ -142,7 +142,7 @@ class FluidModel final : public Model {
   Progress progress_;
   Stepper stepper_{liquid_, progress_};
   StepPlan last_plan_;
-  Census census_;
+  StepTotals totals_;
   std::int64_t lost_ = 0;  ///< particles, since the start
 };
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "fluid/furnishing.hpp"
+#include "fluid/start/tank_contents.hpp"
 #include "fluid/step_control.hpp"
 #include "gravity/nbody_scene.hpp"
 
@@ -30,7 +30,7 @@ FluidScene read_fluid_scene(const Section& root) {
     fluid.fail("self_gravity", "cannot be used in a periodic tank: the endless copies' pull is not summed");
   }
 
-  furnish_tank(root, scene);
+  read_tank_contents(root, scene);
   const Box room = scene.tank.exists() ? scene.solids->room() : scene.tank.box;
   scene.fills = read_fills(fluid, scene.tank, room, scene.spacing, scene.gravity);
   carve_fills(fluid, scene);

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "flow/flow_scene.hpp"
-#include "fluid/fill.hpp"
 #include "fluid/solver_settings.hpp"
+#include "fluid/start/fill.hpp"
 #include "fluid/tank.hpp"
 #include "gravity/force_settings.hpp"
 #include "particles/forecast.hpp"

@@ -14,10 +14,10 @@ Liquid::Liquid(const FluidScene& settings, const Communicator& comm, std::span<c
 Walls Liquid::walls() const {
   Walls walls(scene, calibration, lattice);
   walls.near = fields[near_faces];
-  walls.ledger = wall_ledger.pages();
+  walls.accumulator = load_sums.view();
   walls.boundary = boundary_touches;
   walls.contacts = contacts.data();
-  walls.position = books_tank ? fields[FieldSet::position] : nullptr;
+  walls.position = sums_tank_loads ? fields[FieldSet::position] : nullptr;
   return walls;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "domains/halo.hpp"
-#include "fluid/solid_pushes.hpp"
+#include "fluid/boundary/solid_pushes.hpp"
+#include "fluid/boundary/walls.hpp"
 #include "fluid/step_control.hpp"
-#include "fluid/walls.hpp"
 #include "particles/tiles.hpp"
 #include "solids/obstacle_set.hpp"
 
@@ -42,8 +42,8 @@ struct Liquid {
   CellGrid grid;
   NeighborList list;
   TileSplit tiles;
-  Ledger wall_ledger;       ///< see Accounts
-  bool books_tank = false;  ///< the pushes of the tank's faces are wanted in it
+  Accumulator load_sums;         ///< see LoadSlots
+  bool sums_tank_loads = false;  ///< the pushes of the tank's faces are wanted in it
   BoundaryTouches boundary_touches;
 
   Bodies bodies{*scene.solids};
@@ -59,7 +59,7 @@ struct Liquid {
   Walls walls() const;
   bool has_solids() const { return !scene.solids->solids.empty(); }
   SolidPushes solid_pushes() const {
-    return {obstacles.view(), wall_ledger.pages(), tank_fulcrum(scene), lattice.ticks_per_metre()};
+    return {obstacles.view(), load_sums.view(), tank_moment_origin(scene), lattice.ticks_per_metre()};
   }
 
   /// Runs `compute(tiles)` on all tiles, and passes `read(row)`, a T, to each ghost's `write(row, value)`.

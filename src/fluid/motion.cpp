@@ -37,19 +37,19 @@ void predict_positions(Liquid& liquid, const StepPlan& plan) {
         Vec3d v = fall.velocity(velocity[row]);
         Vec3d p = position[row] + v * dt;
         if (!walls.room.contains(p)) {
-          if (!(norm(p) < HUGE_VAL)) return;  // it stays, for the census to report
+          if (!(norm(p) < HUGE_VAL)) return;  // it stays, for the totals to report
           const Vec3d back = greater(walls.room.min, lesser(walls.room.max, p)) - p;
           for (int axis = 0; axis < 3 && walls.position != nullptr; ++axis) {
             Vec3f ticks;
             ticks[axis] = static_cast<float>(back[axis] * ticks_per_metre);
-            walls.book_row(row, 2 * axis + (back[axis] < 0 ? 1 : 0), ticks);
+            walls.record_row(row, 2 * axis + (back[axis] < 0 ? 1 : 0), ticks);
           }
           p += back;
           v += back / dt;
         }
         if (!exits.contains(p)) {
           tag[row] |= gone_flag;
-          if (walls.ledger.is_open()) walls.ledger.add(row, Accounts::lost, 1);
+          if (walls.accumulator.is_open()) walls.accumulator.add(row, LoadSlots::lost, 1);
         }
         position[row] = period.wrap(p);
         velocity[row] = v.as<float>();

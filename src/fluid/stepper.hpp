@@ -1,11 +1,11 @@
 #pragma once
 
 #include "flow/flow.hpp"
-#include "fluid/boundary_particles.hpp"
-#include "fluid/loads.hpp"
-#include "fluid/self_gravity.hpp"
-#include "fluid/statistics.hpp"
-#include "fluid/stresses.hpp"
+#include "fluid/boundary/boundary_particles.hpp"
+#include "fluid/forces/self_gravity.hpp"
+#include "fluid/forces/stresses.hpp"
+#include "fluid/measure/loads.hpp"
+#include "fluid/measure/statistics.hpp"
 #include "particles/phase_clock.hpp"
 
 namespace slosh {
@@ -17,11 +17,11 @@ class Stepper {
   /// It changes both for as long as it lives.
   Stepper(Liquid& liquid, Progress& progress) : liquid_(liquid), progress_(progress) {}
 
-  /// One step. The census takes `requests` to all ranks.
-  Census advance(const StepPlan& plan, unsigned requests);
+  /// One step. The totals takes `requests` to all ranks.
+  StepTotals advance(const StepPlan& plan, unsigned requests);
 
   /// Fills the fields that output reads, as a step would, and changes nothing that a step reads.
-  Census measure(const StepPlan& plan);
+  StepTotals measure(const StepPlan& plan);
   /// After `measure`: moves the particles apart without giving them speed.
   void relax(double dt, int iterations);
 

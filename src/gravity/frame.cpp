@@ -1,7 +1,7 @@
 #include "gravity/frame.hpp"
 
 #include "domains/error.hpp"
-#include "domains/tally.hpp"
+#include "domains/exact_sums.hpp"
 
 namespace slosh {
 namespace {
@@ -20,12 +20,12 @@ double value_at(std::int64_t place) {
 }
 
 /// The count; and the greatest of x, y, z, -x, -y, -z and mass.
-using Survey = Tally<1, 7>;
+using Survey = ExactSums<1, 7>;
 
 Survey survey_bodies(const FieldSet& fields, const Masses& masses) {
   const std::int64_t* tag = fields[FieldSet::tag];
   const Vec3d* position = fields[FieldSet::position];
-  return tally_indices<1, 7>(
+  return reduce_exactly<1, 7>(
       "survey_bodies", fields.size(), KOKKOS_LAMBDA(int row, Survey& survey) {
         if (!is_owned(tag[row])) return;
         survey.sums[0] += 1;

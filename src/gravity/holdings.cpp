@@ -5,14 +5,14 @@
 namespace slosh {
 namespace {
 
-/// Consecutive entries that go into consecutive places of the outbox.
+/// Consecutive entries that go into consecutive places of the send_buffer.
 struct Run {
   int first_entry;
   int first_place;
 };
 
 /// The entries of other ranks' branches, by rising holder.
-std::vector<Run> runs_to_lend(std::vector<Branch> branches, int rank, Parcels& parcels) {
+std::vector<Run> runs_to_lend(std::vector<Branch> branches, int rank, Messages& messages) {
   std::erase_if(branches,
                 [&](const Branch& branch) { return branch.holder == rank || branch.begin == branch.end; });
   std::stable_sort(branches.begin(), branches.end(),
@@ -20,27 +20,27 @@ std::vector<Run> runs_to_lend(std::vector<Branch> branches, int rank, Parcels& p
   std::vector<Run> runs;
   int place = 0;
   for (const Branch& branch : branches) {
-    if (parcels.empty() || parcels.back().rank != branch.holder) parcels.push_back({branch.holder, 0});
+    if (messages.empty() || messages.back().rank != branch.holder) messages.push_back({branch.holder, 0});
     runs.push_back({branch.begin, place});
-    parcels.back().rows += branch.end - branch.begin;
+    messages.back().rows += branch.end - branch.begin;
     place += branch.end - branch.begin;
   }
   return runs;
 }
 
-/// Fills the outbox, notes the rows in it, and makes their entries sort last.
+/// Fills the send_buffer, notes the rows in it, and makes their entries sort last.
 void pack_loans(const std::vector<Run>& runs, const BodyRows& rows, KeyedRow* entries, int* lent_rows,
-                Courier& courier) {
+                RowExchange& exchange) {
   Buffer<Run> buffer("lent_runs");
   const Run* run = buffer.assign(runs);
   const int run_count = static_cast<int>(runs.size());
-  auto* outbox = reinterpret_cast<Loan*>(courier.outbox(sizeof(Loan)));
+  auto* send_buffer = reinterpret_cast<Loan*>(exchange.send_buffer(sizeof(Loan)));
   for_each_index(
-      "pack_loans", courier.outgoing_rows(), KOKKOS_LAMBDA(int place) {
+      "pack_loans", exchange.outgoing_rows(), KOKKOS_LAMBDA(int place) {
         const Run& mine =
             run[first_failing(0, run_count, [&](int i) { return run[i].first_place <= place; }) - 1];
         KeyedRow& entry = entries[mine.first_entry + place - mine.first_place];
-        outbox[place] = rows[entry.row];
+        send_buffer[place] = rows[entry.row];
         lent_rows[place] = entry.row;
         entry.key = SpaceKey::beyond(place);
       });
@@ -54,9 +54,9 @@ HeldBodies Holdings::lend(const std::vector<Branch>& branches, KeyOrder& order, 
   int count = frame.own_bodies;
   Pull* loan_pulls = nullptr;
   if (comm_.size() > 1) {
-    Parcels outgoing;
+    Messages outgoing;
     const std::vector<Run> runs = runs_to_lend(branches, comm_.rank(), outgoing);
-    const Parcels incoming = announce(comm_, outgoing);
+    const Messages incoming = announce(comm_, outgoing);
     loans_.plan(outgoing, incoming);
     returns_.plan(incoming, outgoing);
 
@@ -65,7 +65,7 @@ HeldBodies Holdings::lend(const std::vector<Branch>& branches, KeyOrder& order, 
     rows.loans = reinterpret_cast<const Loan*>(loans_.receive());
     order.add_loans(rows, frame, count, loans_.incoming_rows());
     count += loans_.incoming_rows() - loans_.outgoing_rows();
-    loan_pulls = reinterpret_cast<Pull*>(returns_.outbox(sizeof(Pull)));
+    loan_pulls = reinterpret_cast<Pull*>(returns_.send_buffer(sizeof(Pull)));
   }
   const double softening = settings.softening * frame.per_metre;
   return {count, order.entries(), rows, frame, softening * softening, settings.constant, pulls, loan_pulls};
@@ -74,10 +74,11 @@ HeldBodies Holdings::lend(const std::vector<Branch>& branches, KeyOrder& order, 
 void Holdings::settle(Pull* pulls) {
   if (comm_.size() == 1) return;
   returns_.send();
-  const auto* inbox = reinterpret_cast<const Pull*>(returns_.receive());
+  const auto* receive_buffer = reinterpret_cast<const Pull*>(returns_.receive());
   const int* lent_rows = lent_rows_.data();
   for_each_index(
-      "unpack_pulls", returns_.incoming_rows(), KOKKOS_LAMBDA(int i) { pulls[lent_rows[i]] = inbox[i]; });
+      "unpack_pulls", returns_.incoming_rows(),
+      KOKKOS_LAMBDA(int i) { pulls[lent_rows[i]] = receive_buffer[i]; });
 }
 
 }  // namespace slosh

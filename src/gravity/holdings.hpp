@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/courier.hpp"
+#include "domains/row_exchange.hpp"
 #include "gravity/branches.hpp"
 #include "gravity/interactions.hpp"
 
@@ -50,7 +50,7 @@ class Holdings {
 
  private:
   Communicator comm_;
-  Courier loans_, returns_;
+  RowExchange loans_, returns_;
   Buffer<int> lent_rows_{"lent_rows"};
 };
 

@@ -45,7 +45,7 @@ class NbodyModel final : public Model {
     }
     gravity_.sort_rows(scene_.force, swarm_.fields);
     attract();
-    swarm_.census(comm, 0, progress_);
+    swarm_.reduce_step(comm, 0, progress_);
     gravity_.reset_phases();
   }
 
@@ -65,7 +65,7 @@ class NbodyModel final : public Model {
 
     progress_.steps += 1;
     progress_.time = since_.time + static_cast<double>(progress_.steps - since_.steps) * dt;
-    return clock_.time("reduce", [&] { return swarm_.census(domain_.comm(), requests, progress_); });
+    return clock_.time("reduce", [&] { return swarm_.reduce_step(domain_.comm(), requests, progress_); });
   }
 
   const Progress& progress() const override { return progress_; }

@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "domains/error.hpp"
-#include "particles/census.hpp"
 #include "particles/owned_rows.hpp"
+#include "particles/step_reduction.hpp"
 
 namespace slosh {
 namespace {
@@ -45,23 +45,23 @@ void Swarm::advance(const Vec3d& uniform_gravity, double kick_time, double drift
       });
 }
 
-unsigned Swarm::census(const Communicator& comm, unsigned requests, Progress& progress) const {
+unsigned Swarm::reduce_step(const Communicator& comm, unsigned requests, Progress& progress) const {
   const std::int64_t* tag = fields[FieldSet::tag];
   const Vec3d* v = fields[velocity];
   const Pull* pulls = fields[pull];
-  auto tally = tally_indices<1, 1>(
-      "census", fields.size(), KOKKOS_LAMBDA(int row, Tally<1, 1>& t) {
+  auto reduced = reduce_exactly<1, 1>(
+      "step_totals", fields.size(), KOKKOS_LAMBDA(int row, ExactSums<1, 1>& t) {
         if (!is_owned(tag[row])) return;
         t.sums[0] += 1;
         const double size = dot(v[row], v[row]) + dot(pulls[row].acceleration, pulls[row].acceleration);
         if (!(size < HUGE_VAL)) t.raise(0, tag[row] + 1);
       });
-  requests = take_census(comm, tally, requests, progress);
-  if (tally.maxima[0] == 0) return requests;
+  requests = slosh::reduce_step(comm, reduced, requests, progress);
+  if (reduced.maxima[0] == 0) return requests;
 
   std::ostringstream message;
   message << "the run turned non-finite at t = " << progress.time << " s, step " << progress.steps
-          << ": body " << tally.maxima[0] - 1
+          << ": body " << reduced.maxima[0] - 1
           << " is too close to another for the size of the system; raise nbody.softening";
   throw SharedError(message.str());
 }
@@ -73,8 +73,8 @@ NamedValues Swarm::statistics(const Communicator& comm, const Vec3d& uniform_gra
   const Terms terms{fields[FieldSet::position], fields[velocity], fields[mass], fields[pull],
                     uniform_gravity};
 
-  using Bounds = Tally<1, totals + 1>;  // and the top speed
-  Bounds bounds = tally_indices<1, totals + 1>(
+  using Bounds = ExactSums<1, totals + 1>;  // and the top speed
+  Bounds bounds = reduce_exactly<1, totals + 1>(
       "bound_statistics", fields.size(), KOKKOS_LAMBDA(int row, Bounds& t) {
         if (!is_owned(tag[row])) return;
         const Terms::Values values = terms(row);
@@ -87,8 +87,8 @@ NamedValues Swarm::statistics(const Communicator& comm, const Vec3d& uniform_gra
   for (int i = 0; i < totals; ++i) scales.emplace_back(from_ordered_bits(bounds.maxima[i]), count);
   Buffer<FixedPoint> buffer("statistics_scales");
   const FixedPoint* fixed = buffer.assign(scales);
-  auto sums = tally_indices<totals, 1>(
-      "sum_statistics", fields.size(), KOKKOS_LAMBDA(int row, Tally<totals, 1>& t) {
+  auto sums = reduce_exactly<totals, 1>(
+      "sum_statistics", fields.size(), KOKKOS_LAMBDA(int row, ExactSums<totals, 1>& t) {
         if (!is_owned(tag[row])) return;
         const Terms::Values values = terms(row);
         for (int i = 0; i < totals; ++i) t.sums[i] += fixed[i].encode(values.of[i]);

@@ -18,8 +18,8 @@ struct Swarm {
   /// Accelerates each body for `kick_time`, and then moves it for `drift_time`.
   void advance(const Vec3d& uniform_gravity, double kick_time, double drift_time) const;
 
-  /// A step's one reduction: see `take_census`. Throws a SharedError that names a body which is not finite.
-  unsigned census(const Communicator& comm, unsigned requests, Progress& progress) const;
+  /// A step's one reduction: see `reduce_step`. Throws a SharedError that names a body which is not finite.
+  unsigned reduce_step(const Communicator& comm, unsigned requests, Progress& progress) const;
 
   /// Energies, top speed, momentum, and angular momentum about the origin. Collective.
   NamedValues statistics(const Communicator& comm, const Vec3d& uniform_gravity, std::int64_t count) const;

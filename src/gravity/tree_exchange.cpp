@@ -6,7 +6,7 @@
 namespace slosh {
 namespace {
 
-/// A node in a message. Its `first` counts from the start of the parcel of nodes, or of that of sources.
+/// A node in a message. Its `first` counts from the start of the message of nodes, or of that of sources.
 struct SentNode {
   Node node;
   int branch_node;  ///< for the root of a branch, its place at the top of every rank's tree; otherwise -1
@@ -25,7 +25,7 @@ struct Order {
   int node;
   int first_region, regions;
   Amount parcel_start;  ///< in the outboxes
-  Amount start;         ///< in the parcel
+  Amount start;         ///< in the message
 };
 
 /// Holds the region of every group within `box`, with room for rounding.
@@ -109,8 +109,9 @@ void fill_orders(const Tree& tree, const Order* orders, int count, const Region*
       });
 }
 
-/// Gives each order its place in the outboxes, and each rank a parcel of nodes and one of sources.
-void lay_out(std::vector<Order>& orders, const std::vector<Amount>& sizes, Parcels& nodes, Parcels& sources) {
+/// Gives each order its place in the outboxes, and each rank a message of nodes and one of sources.
+void lay_out(std::vector<Order>& orders, const std::vector<Amount>& sizes, Messages& nodes,
+             Messages& sources) {
   Amount total, parcel_start;
   for (std::size_t i = 0; i < orders.size(); ++i) {
     if (nodes.empty() || nodes.back().rank != orders[i].rank) {
@@ -135,12 +136,12 @@ void graft(const Tree& tree, const std::vector<Amount>& parcel_starts, const Sen
   Source* sources = tree.sources();
   Buffer<Amount> buffer("parcel_starts");
   const Amount* starts = buffer.assign(parcel_starts);
-  const int parcels = static_cast<int>(parcel_starts.size());
+  const int messages = static_cast<int>(parcel_starts.size());
 
   for_each_index(
       "graft_nodes", total.nodes, KOKKOS_LAMBDA(int i) {
         const Amount start =
-            own + starts[first_failing(0, parcels, [&](int p) { return starts[p].nodes <= i; }) - 1];
+            own + starts[first_failing(0, messages, [&](int p) { return starts[p].nodes <= i; }) - 1];
         SentNode sent = sent_nodes[i];
         sent.node.first += sent.node.sources > 0 ? start.sources : start.nodes;
         nodes[sent.branch_node >= 0 ? sent.branch_node : own.nodes + i] = sent.node;
@@ -165,15 +166,15 @@ void TreeExchange::complete(Tree& tree, const HeldBodies& bodies, const std::vec
   fill_orders(tree, order_buffer.assign(orders), count, regions.assign(near), sizes.reserve(count), nullptr,
               nullptr);
 
-  Parcels nodes_out, sources_out;
+  Messages nodes_out, sources_out;
   lay_out(orders, to_host(sizes.data(), count), nodes_out, sources_out);
-  const Parcels nodes_in = announce(comm_, nodes_out);
-  const Parcels sources_in = announce(comm_, sources_out);
+  const Messages nodes_in = announce(comm_, nodes_out);
+  const Messages sources_in = announce(comm_, sources_out);
   nodes_.plan(nodes_out, nodes_in);
   sources_.plan(sources_out, sources_in);
   fill_orders(tree, order_buffer.assign(orders), count, regions.data(), sizes.data(),
-              reinterpret_cast<SentNode*>(nodes_.outbox(sizeof(SentNode))),
-              reinterpret_cast<Source*>(sources_.outbox(sizeof(Source))));
+              reinterpret_cast<SentNode*>(nodes_.send_buffer(sizeof(SentNode))),
+              reinterpret_cast<Source*>(sources_.send_buffer(sizeof(Source))));
   nodes_.send();
   sources_.send();
 

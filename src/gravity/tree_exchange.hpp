@@ -15,7 +15,7 @@ class TreeExchange {
 
  private:
   Communicator comm_;
-  Courier nodes_, sources_;
+  RowExchange nodes_, sources_;
 };
 
 }  // namespace slosh

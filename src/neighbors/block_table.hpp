@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "neighbors/alarm.hpp"
+#include "neighbors/host_flag.hpp"
 
 namespace slosh {
 
@@ -24,10 +24,10 @@ struct BlockSlots {
   int* numbers;     ///< by slot, after `BlockTable::number`
   BlockKey* fresh;  ///< the keys that have been added since then
   int* fresh_count;
-  int* missing;              ///< set once some row has had no block
-  Alarm::Trigger on_change;  ///< of either of those
-  int mask;                  ///< slots - 1
-  int room;                  ///< for fresh keys
+  int* missing;                 ///< set once some row has had no block
+  HostFlag::Trigger on_change;  ///< of either of those
+  int mask;                     ///< slots - 1
+  int room;                     ///< for fresh keys
 
   SLOSH_FN int first_slot(BlockKey key) const {
     return static_cast<int>((key * 0x9e3779b97f4a7c15) >> 33) & mask;
@@ -91,7 +91,7 @@ class BlockTable {
   int age_ = 0;  ///< openings since it was cleared
   int count_when_new_ = 0;
   bool some_missing_ = false;
-  Alarm changed_;
+  HostFlag changed_;
   std::vector<BlockKey> sorted_;
   Buffer<BlockKey> keys_{"block_keys"}, listed_{"block_list"};
   Buffer<int> numbers_{"block_numbers"}, fresh_count_{"fresh_blocks"}, around_{"blocks_around"};

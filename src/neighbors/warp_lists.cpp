@@ -12,7 +12,7 @@ namespace {
 struct SpillPool {
   unsigned long long* taken;
   std::size_t room;
-  Alarm::Trigger on_full;
+  HostFlag::Trigger on_full;
 };
 
 SLOSH_FN EntryCode code_of_quarter(const Bins& bins, int quarter) {
@@ -41,7 +41,7 @@ void prepare_search(const Bins& bins, const Point* points, int rows, unsigned* s
   for_each_index(
       "prepare_search", std::max(rows, quarters), KOKKOS_LAMBDA(int i) {
         if (i == 0) *pool.taken = 0;
-        if (i < rows) sketches[i] = Sketch::of(load(points, i).at);
+        if (i < rows) sketches[i] = CoarsePosition::of(load(points, i).at);
         if (i < quarters) codes[i] = code_of_quarter(bins, i);
       });
 }

@@ -124,7 +124,7 @@ class ListStorage {
   Buffer<unsigned> heads_{"neighbor_heads"}, sketches_{"neighbor_sketches"};
   Buffer<EntryCode> codes_{"neighbor_codes"};
   Buffer<unsigned long long> spill_count_{"neighbor_spill_count"};
-  Alarm out_of_spills_;
+  HostFlag out_of_spills_;
 };
 
 }  // namespace slosh

@@ -4,7 +4,7 @@
 
 #include <climits>
 
-#include "neighbors/sketch.hpp"
+#include "neighbors/coarse_position.hpp"
 #include "neighbors/warp_lists.hpp"
 
 namespace slosh {
@@ -102,7 +102,7 @@ class Search {
 
   /// Gives the number of rows that pass, or -1 if there is no room for their hits.
   SLOSH_FN int sift(const unsigned* sketches, const EntryCode& code, const Hits& hits) const {
-    const Sketch self(self_);
+    const CoarsePosition self(self_);
     int end = 0;
     int passed = 0;
     const auto sift_line = [&](int line) {

@@ -5,19 +5,19 @@ namespace slosh {
 void TileSplit::update(const Halo& halo, int rows) {
   border_ = {};
   interior_ = Tiles::all(rows);
-  if (!halo.travels_alone() || halo.shipment_count() == 0) {
-    if (halo.shipment_count() > 0) std::swap(border_, interior_);  // one sweep is quicker than two
+  if (!halo.overlaps_kernels() || halo.export_count() == 0) {
+    if (halo.export_count() > 0) std::swap(border_, interior_);  // one sweep is quicker than two
     return;
   }
 
   const int tiles = interior_.count;
   int* is_border = is_border_.reserve(tiles);
   int* numbers = numbers_.reserve(2UL * tiles);
-  const Shipment* shipments = halo.shipments();
+  const Export* exports = halo.exports();
   fill_with(is_border, tiles, 0);
   for_each_index(
-      "mark_border_tiles", halo.shipment_count(),
-      KOKKOS_LAMBDA(int i) { Kokkos::atomic_fetch_or(&is_border[shipments[i].row / tile_rows], 1); });
+      "mark_border_tiles", halo.export_count(),
+      KOKKOS_LAMBDA(int i) { Kokkos::atomic_fetch_or(&is_border[exports[i].row / tile_rows], 1); });
   int borders = 0;
   Kokkos::parallel_scan(
       "split_tiles", indices(tiles),

@@ -7,7 +7,7 @@
 namespace slosh {
 
 /// What torques are taken about.
-struct Fulcrum {
+struct MomentOrigin {
   Vec3d center;
   double lever = 1;  ///< m; no wetted point is much farther from `center`
 
@@ -24,7 +24,7 @@ struct Obstacle {
   Pose before, now;  ///< from the shape's own frame to the particles', at the step's start and end
   Box zone;          ///< holds all points within reach of the solid, at either time
   Vec3d middle;      ///< the periodic image that counts is the one nearest to this
-  Fulcrum fulcrum;
+  MomentOrigin moment_origin;
   bool floats = false;
 
   SLOSH_FN bool is_mesh() const { return primitive.kind == ShapeKind::mesh; }

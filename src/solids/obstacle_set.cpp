@@ -36,7 +36,7 @@ ObstacleSet::ObstacleSet(const SolidsScene& scene, const Bodies& bodies, double 
     obstacle.skin = solid.skin;
     const Box wetted = solid.shape.kind() == ShapeKind::plane ? tank : solid.shape.bounds();
     obstacle.floats = solid.body.has_value();
-    obstacle.fulcrum.lever = norm(wetted.center() - solid.center) + norm(wetted.size()) / 2 + reach;
+    obstacle.moment_origin.lever = norm(wetted.center() - solid.center) + norm(wetted.size()) / 2 + reach;
     if (const Mesh* mesh = solid.shape.mesh()) {
       const GriddedMesh gridded(*mesh, view_.reach);
       DeviceMesh& copy = meshes_.emplace_back();
@@ -57,7 +57,7 @@ void ObstacleSet::move_to(const Bodies& bodies) {
     Obstacle& obstacle = obstacles_[index];
     const Pose pose = to_particles * bodies.pose(index);
     obstacle.before = std::exchange(obstacle.now, pose * solid.shape.pose());
-    obstacle.fulcrum.center = pose(solid.center);
+    obstacle.moment_origin.center = pose(solid.center);
     if (solid.shape.kind() == ShapeKind::plane) {
       obstacle.zone = part_behind(obstacle.now, view_.basin.box.grown(view_.reach), view_.reach);
       continue;

@@ -33,7 +33,7 @@ TEST(Transfer, FindsUnknownSendersRoundAfterRound) {
     const auto rows_between = [&](int from, int to) {
       return (from * 7 + to * 3 + round) % 3 == 0 ? from + to + 1 : 0;
     };
-    Parcels outgoing;
+    Messages outgoing;
     std::vector<std::pair<int, int>> expected;
     for (int other = 0; other < comm.size(); ++other) {
       if (const int rows = rows_between(comm.rank(), other)) outgoing.push_back({other, rows});

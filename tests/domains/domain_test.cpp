@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "domains/exact_sums.hpp"
 #include "domains/halo.hpp"
-#include "domains/tally.hpp"
 #include "support/points.hpp"
 
 namespace slosh {

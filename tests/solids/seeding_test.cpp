@@ -1,10 +1,10 @@
-#include "fluid/seeding.hpp"
+#include "fluid/start/seeding.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "fluid/furnishing.hpp"
+#include "fluid/start/tank_contents.hpp"
 #include "geometry/tessellate.hpp"
 #include "scene/scene_file.hpp"
 

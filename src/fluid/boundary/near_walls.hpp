@@ -1,0 +1,160 @@
+#pragma once
+
+#include "fluid/boundary/walls.hpp"
+
+namespace slosh {
+
+/// One wall as a pack of particles feels it. In lanes that it does not reach, `share` and `slope` are zero.
+struct WallPatch {
+  int face;       ///< of the tank, or `face_count` more than the number of a plane of the pack's contacts
+  Vector normal;  ///< into the liquid
+  Real distance;  ///< in kernel radii
+  Real share;     ///< of the rest density, less what other walls already give
+  Real slope;     ///< how fast the share of all walls together falls along `normal`, per kernel radius
+  Vector velocity = {};  ///< m/s
+};
+
+/// What all walls together add to the density constraint.
+struct WallSum {
+  Real share;
+  Vector gradient;  ///< per kernel radius
+  Real gradients2;  ///< of boundary particles, each by itself; or what walls that face each other cancel
+};
+
+/// The walls and solids near the pack at the row `first`. Make it before a neighbour loop, which then hides
+/// the wait for memory.
+class NearWalls {
+ public:
+  SLOSH_FN NearWalls(const Walls& walls, int first)
+      : walls_(walls), first_(first), faces_(load(walls.near, first)) {}
+
+  /// Calls `visit(patch)` for each wall near the pack, which lies at `at`.
+  template <class Visit>
+  SLOSH_FN void for_each(const Vec3<Word>& at, const Visit& visit) const {
+    if (walls_.boundary.sums != nullptr) return for_each_boundary_patch(visit);
+    if (!any(faces_ != 0)) return;
+    if (const PackContacts* pack = contacts()) for_each_contact(*pack, at, visit);
+
+    // Where walls meet, each takes its share of what the others leave free.
+    Vector free = splat({1, 1, 1});
+    for_each_face(at, [&](int face, Real ticks) {
+      const Real depth = max(walls_.reach - ticks * radii_per_tick, Real{});
+      free[face / 2] -= walls_.height * (depth * depth) * (depth * depth);
+    });
+    for_each_face(at, [&](int face, Real ticks) {
+      const int axis = face / 2;
+      const Real depth = max(walls_.reach - ticks * radii_per_tick, Real{});
+      const Real cube = walls_.height * depth * depth * depth;
+      const Real before = (axis > 0 ? free.x : splat(1)) * (axis > 1 ? free.y : splat(1));
+      visit(WallPatch{face, normal_of(face), ticks * radii_per_tick, cube * depth * before,
+                      4.0F * cube * free[(axis + 1) % 3] * free[(axis + 2) % 3]});
+    });
+  }
+
+  SLOSH_FN WallSum sum(const Vec3<Word>& at) const {
+    WallSum total{};
+    for_each(at, [&](const WallPatch& wall) {
+      total.share += wall.share;
+      total.gradient -= wall.normal * wall.slope;
+      total.gradients2 += wall.slope * wall.slope;
+    });
+    total.gradients2 = walls_.boundary.sums != nullptr
+                           ? load(walls_.boundary.gradients2, first_)
+                           : max(total.gradients2 - dot(total.gradient, total.gradient), Real{});
+    return total;
+  }
+
+  /// `at`, moved back into the room if it has left it.
+  SLOSH_FN Vec3<Word> confine(const Vec3<Word>& at) const {
+    if (!any(faces_ != 0)) return at;
+    Vector back{};
+    for_each_face(at, [&](int face, Real ticks) {
+      back += record(face, normal_of(face) * max(walls_.margin - ticks, Real{}));
+    });
+    if (PackContacts* pack = contacts()) {
+      for (int k = 0; k < pack->count; ++k) {
+        const Vector normal = pack->planes[k].normal;
+        back += record(face_count + k,
+                       normal * max(walls_.margin - pack->distance(k, at) - dot(normal, back), Real{}));
+      }
+    }
+    return moved(at, back);
+  }
+
+  /// Notes that `face` pushes the pack by `ticks` in this step, and gives `ticks` back.
+  SLOSH_FN Vector record(int face, Vector ticks) const {
+    if (!walls_.accumulator.is_open()) return ticks;
+    if (face >= face_count) {
+      contacts()->planes[face - face_count].pushed += ticks;
+    } else if (walls_.position != nullptr) {
+      for (int k = 0; k < lanes; ++k)
+        walls_.record_row(first_ + k, face, {lane(ticks.x, k), lane(ticks.y, k), lane(ticks.z, k)});
+    }
+    return ticks;
+  }
+
+ private:
+  SLOSH_FN PackContacts* contacts() const {
+    if (walls_.contacts == nullptr) return nullptr;
+    const auto place = static_cast<std::uint32_t>(walls_.near[first_]) >> face_count;
+    return place == 0 ? nullptr : walls_.contacts + place - 1;
+  }
+
+  /// As between the tank's walls, each plane takes its share of what the others leave free.
+  template <class Visit>
+  SLOSH_FN void for_each_contact(const PackContacts& pack, const Vec3<Word>& at, const Visit& visit) const {
+    const auto radii_to = [&](int k) { return max(pack.distance(k, at), Real{}) * radii_per_tick; };
+    const auto depth_at = [&](Real radii) { return max(walls_.reach - radii, Real{}); };
+    Real free = splat(1);
+    for (int k = 0; k < pack.count; ++k) {
+      const Real depth = depth_at(radii_to(k));
+      free *= 1.0F - pack.planes[k].weight * walls_.height * depth * depth * depth * depth;
+    }
+    Real before = splat(1);
+    for (int k = 0; k < pack.count; ++k) {
+      const PackContacts::Plane& plane = pack.planes[k];
+      const Real radii = plane.weight > 0.0F ? radii_to(k) : splat(4);
+      const Real depth = depth_at(radii);
+      const Real cube = plane.weight * walls_.height * depth * depth * depth;
+      const Real left = 1.0F - cube * depth;
+      visit(WallPatch{face_count + k, plane.normal, radii, cube * depth * before, 4.0F * cube * free / left,
+                      plane.velocity});
+      before *= left;
+    }
+  }
+
+  SLOSH_FN static Vector normal_of(int face) {
+    Vector normal{};
+    normal[face / 2] = splat(face % 2 == 0 ? 1 : -1);
+    return normal;
+  }
+
+  /// Boundary particles push as the six faces would, each with its part of their gradient.
+  template <class Visit>
+  SLOSH_FN void for_each_boundary_patch(const Visit& visit) const {
+    const QuadPack touch = load(walls_.boundary.sums, first_);
+    if (!any(touch.w > 0.0F)) return;
+    for (int face = 0; face < face_count; ++face) {
+      const Vector normal = normal_of(face);
+      visit(WallPatch{face, normal, splat(0.25F), face == 0 ? touch.w : Real{},
+                      max(dot(normal, touch.v), Real{})});
+    }
+  }
+
+  /// Calls `visit(face, distance in ticks)`, with the faces known at compile time.
+  template <int Face = 0, class Visit>
+  SLOSH_FN void for_each_face(const Vec3<Word>& at, const Visit& visit) const {
+    if (const auto is_near = (faces_ & (1 << Face)) != 0; any(is_near)) {
+      const Word ticks =
+          Face % 2 == 0 ? at[Face / 2] - walls_.plane[Face] : walls_.plane[Face] - at[Face / 2];
+      visit(Face, is_near ? to_real(Int(ticks)) : splat(4 * ticks_per_radius));
+    }
+    if constexpr (Face + 1 < face_count) for_each_face<Face + 1>(at, visit);
+  }
+
+  const Walls& walls_;
+  int first_;
+  Int faces_;
+};
+
+}  // namespace slosh

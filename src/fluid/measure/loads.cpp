@@ -1,0 +1,138 @@
+#include "fluid/measure/loads.hpp"
+
+namespace slosh {
+namespace {
+
+/// Calls `visit(plane, which, row)` for each plane of each lane of a pack.
+template <class Visit>
+SLOSH_FN void for_each_contact(PackContacts& pack, const Visit& visit) {
+  for (int k = 0; k < pack.count; ++k) {
+    for (int which = 0; which < lanes; ++which) {
+      if (lane(pack.planes[k].weight, which) > 0) visit(pack.planes[k], which, pack.first + which);
+    }
+  }
+}
+
+SLOSH_FN void add_outer(const AccumulatorView& accumulator, int row, int slot, const Vec3f& a, float weight) {
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      accumulator.add(row, slot++,
+                      static_cast<std::int64_t>(a[i] * a[j] * weight * LoadSlots::units_per_particle));
+    }
+  }
+}
+
+Matrix read_outer(const std::int64_t* sums) {
+  const Vec3<std::int64_t> x{sums[0], sums[1], sums[3]};
+  const Vec3<std::int64_t> y{sums[1], sums[2], sums[4]};
+  const Vec3<std::int64_t> z{sums[3], sums[4], sums[5]};
+  return Matrix{x.as<double>(), y.as<double>(), z.as<double>()} * (1 / LoadSlots::units_per_particle);
+}
+
+void sum_wetting(const Liquid& liquid) {
+  PackContacts* packs = liquid.contacts.data();
+  const Vec3d* position = liquid.fields[FieldSet::position];
+  const SolidPushes pushes = liquid.solid_pushes();
+  const auto spacings_per_tick = static_cast<float>(liquid.scene.solver.support * radii_per_tick);
+  for_each_index(
+      "sum_wetting", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
+        for_each_contact(packs[slot], [&](PackContacts::Plane& plane, int which, int row) {
+          // 1 in the first layer of particles, and 0 in the second.
+          const float wet =
+              lane(plane.weight, which) * (1.5F - lane(plane.distance, which) * spacings_per_tick);
+          const int surface = plane.surface[which];
+          if (wet <= 0 || surface < face_count) return;
+          const Vec3f normal = lane_of(plane.normal, which);
+          add_outer(pushes.accumulator, row, LoadSlots::of(surface) + LoadSlots::wetting, normal, wet);
+          add_outer(pushes.accumulator, row, LoadSlots::of(surface) + LoadSlots::wetting_moment,
+                    cross(pushes.arm(surface, position[row]), normal), wet);
+        });
+      });
+}
+
+/// `changes` holds one for each solid.
+void move_contacts(const Liquid& liquid, const Twist* changes, double dt) {
+  PackContacts* packs = liquid.contacts.data();
+  const Vec3d* position = liquid.fields[FieldSet::position];
+  const SolidPushes pushes = liquid.solid_pushes();
+  for_each_index(
+      "move_contacts", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
+        for_each_contact(packs[slot], [&](PackContacts::Plane& plane, int which, int row) {
+          const int solid = plane.surface[which] - face_count;
+          if (solid < 0 || !pushes.obstacles.all[solid].floats) return;
+          const Vec3d arm = pushes.arm(face_count + solid, position[row]).as<double>() *
+                            pushes.obstacles.all[solid].moment_origin.lever;
+          const Vec3d faster = changes[solid].velocity + cross(changes[solid].spin, arm);
+          set_lane(plane.velocity, which, lane_of(plane.velocity, which).as<double>() + faster);
+          lane(plane.distance, which) -= static_cast<float>(
+              dot(lane_of(plane.normal, which).as<double>(), faster) * dt * pushes.ticks_per_metre);
+        });
+      });
+}
+
+}  // namespace
+
+void sum_contact_loads(Liquid& liquid) {
+  if (!liquid.has_solids() || !liquid.load_sums.view().is_open()) return;
+  PackContacts* packs = liquid.contacts.data();
+  const Vec3d* position = liquid.fields[FieldSet::position];
+  const SolidPushes pushes = liquid.solid_pushes();
+  for_each_index(
+      "sum_contact_loads", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
+        for_each_contact(packs[slot], [&](PackContacts::Plane& plane, int which, int row) {
+          const Vec3f pushed = lane_of(plane.pushed, which);
+          if (pushed == Vec3f{}) return;
+          LoadSlots::add_push(pushes.accumulator, row, plane.surface[which], pushed,
+                              pushes.arm(plane.surface[which], position[row]));
+          set_lane(plane.pushed, which, {});
+        });
+      });
+}
+
+Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>& totals,
+             const StepPlan& plan) {
+  constexpr double film_layers = 1.5;  // of particles; with a third of this, light bodies begin to tremble
+  if (totals.empty()) return {};
+  const std::int64_t* sums = &totals[LoadSlots::of(surface)];
+  const auto vector = [&](int entry) {
+    return Vec3<std::int64_t>{sums[entry], sums[entry + 1], sums[entry + 2]}.as<double>();
+  };
+  const double mass = liquid.scene.particle_mass();
+  const double lever = surface < face_count ? tank_moment_origin(liquid.scene).lever
+                                            : liquid.obstacles[surface - face_count].moment_origin.lever;
+  // The opposite of the momentum that the liquid took from the surface in the step.
+  const double newtons =
+      -mass / (LoadSlots::units_per_tick * liquid.lattice.ticks_per_metre() * plan.dt * plan.kick_time);
+  return {vector(LoadSlots::push) * newtons, vector(LoadSlots::moment) * (newtons * lever),
+          read_outer(sums + LoadSlots::wetting) * (film_layers * mass),
+          read_outer(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever)};
+}
+
+void Floating::apply_load(Liquid& liquid, const StepPlan& plan, int iteration) {
+  if (iteration == 0) sum_wetting(liquid);
+  sum_contact_loads(liquid);
+  std::vector<std::int64_t> totals = liquid.load_sums.totals();
+  liquid.domain.comm().sum(totals);
+
+  std::vector<Twist> changes(liquid.obstacles.view().count);
+  for (int solid = 0; solid < std::ssize(changes); ++solid) {
+    if (liquid.obstacles[solid].floats)
+      changes[solid] = liquid.bodies.apply_load(solid, load_on(face_count + solid, liquid, totals, plan));
+  }
+  move_contacts(liquid, changes_.assign(changes), plan.dt);
+}
+
+void Floating::end_step(Liquid& liquid) {
+  liquid.bodies.end_step();
+  liquid.obstacles.move_to(liquid.bodies);
+}
+
+void Floating::settle_loads(Liquid& liquid, const std::vector<std::int64_t>& totals,
+                            const StepPlan& plan) const {
+  for (int solid = 0; any_ && solid < liquid.obstacles.view().count; ++solid) {
+    if (liquid.obstacles[solid].floats)
+      liquid.bodies.settle_load(solid, load_on(face_count + solid, liquid, totals, plan));
+  }
+}
+
+}  // namespace slosh

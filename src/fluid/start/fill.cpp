@@ -1,0 +1,216 @@
+#include "fluid/start/fill.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "particles/particle_file.hpp"
+
+namespace slosh {
+namespace {
+
+constexpr double most_sites = 1e15;
+constexpr double slack = 1e-6;  // in steps; a face that rounding puts just short of a site still takes it in
+
+double volume_of(const Vec3d& size) { return size.x * size.y * size.z; }
+
+/// The fewest sites along an axis are one, so that a sheet thinner than the spacing holds a layer.
+double sites_along(double length, double step) {
+  return std::max(1.0, std::floor(length / step + 0.5 + slack));
+}
+
+Sites sites_from_corner(const Box& box, double spacing) {
+  Sites sites{box.min, {spacing, spacing, spacing}, {}, {}};
+  for (int axis = 0; axis < 3; ++axis) sites.end[axis] = std::llround(sites_along(box.size()[axis], spacing));
+  return sites;
+}
+
+/// A lattice for the liquid in `box` that starts at rest. Half a step lies between it and each wall that it
+/// touches; between two walls it is stretched to fit, and another axis makes up the volume.
+Sites fitted_sites(const Box& box, const Box& room, double spacing, const Vec3d& gravity) {
+  const auto touches = [&](int axis, bool upper) {
+    return (upper ? room.max[axis] - box.max[axis] : box.min[axis] - room.min[axis]) < 0.5 * spacing;
+  };
+  Sites sites = sites_from_corner(box, spacing);
+  int free_axis = -1;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (touches(axis, false) && touches(axis, true)) {
+      sites.step[axis] = room.size()[axis] / sites_along(room.size()[axis], spacing);
+    } else if (free_axis < 0 || std::abs(gravity[axis]) >= std::abs(gravity[free_axis])) {
+      free_axis = axis;
+    }
+  }
+  const double excess = volume_of(sites.step / spacing);
+  if (free_axis >= 0) sites.step[free_axis] /= excess;
+  for (int axis = 2; free_axis < 0 && axis >= 0 && volume_of(sites.step / spacing) < 1 - slack; --axis) {
+    sites.step[axis] = room.size()[axis] / std::max(1.0, std::floor(room.size()[axis] / spacing + slack));
+  }
+
+  for (int axis = 0; axis < 3; ++axis) {
+    const double step = sites.step[axis];
+    const double low = touches(axis, false) ? room.min[axis] : box.min[axis];
+    const double high = touches(axis, true) ? room.max[axis] : box.max[axis];
+    const double count = sites_along(high - low, step);
+    const double rest = high - low - count * step;
+    sites.end[axis] = std::llround(count);
+    sites.corner[axis] = low + (touches(axis, false) || std::abs(rest) < slack * step ? 0
+                                : touches(axis, true)                                 ? rest
+                                                                                      : rest / 2);
+  }
+  return sites;
+}
+
+/// For each of `bounds`, those of it and of all that it touches, directly or through others.
+std::vector<Box> cluster_bounds(const std::vector<Box>& bounds, double gap) {
+  std::vector<Box> clusters(bounds.size());
+  std::vector<bool> taken(bounds.size());
+  for (std::size_t start = 0; start < bounds.size(); ++start) {
+    if (taken[start]) continue;
+    taken[start] = true;
+    std::vector<std::size_t> members{start};
+    Box cluster = bounds[start];
+    for (std::size_t next = 0; next < members.size(); ++next) {
+      for (std::size_t other = 0; other < bounds.size(); ++other) {
+        if (taken[other] || bounds[members[next]].grown(gap).clipped(bounds[other]).empty()) continue;
+        taken[other] = true;
+        members.push_back(other);
+        cluster = cluster.joined(bounds[other]);
+      }
+    }
+    for (const std::size_t member : members) clusters[member] = cluster;
+  }
+  return clusters;
+}
+
+void read_shape_fill(const Section& section, const Tank& tank, double spacing, Fill& fill) {
+  fill.shape = read_shape(section, spacing);
+  if (tank.exists()) require_in_tank(section, *fill.shape, tank.box, spacing);
+  fill.bounds = fill.shape->bounds().clipped(tank.box);
+  if (!(volume_of(fill.bounds.size() / spacing) < most_sites)) {
+    section.fail({}, fmt::format("this fill would hold over {:g} particles at this spacing", most_sites));
+  }
+  fill.top_speed = norm(fill.velocity);
+}
+
+void read_file_fill(const Section& section, const Tank& tank, Fill& fill) {
+  fill.file = section.file("file");
+  fill.bounds = Box::nothing();
+  const Box allowed = tank.exists() ? tank.box.grown(1e-9 * norm(tank.box.size())) : tank.box;
+  for_each_particle_in(fill.file, [&](const FileParticle& particle) {
+    if (!allowed.contains(particle.position)) {
+      section.fail(
+          "file", fmt::format("the particle {} at ({:g}, {:g}, {:g}) lies outside the tank", particle.place(),
+                              particle.position.x, particle.position.y, particle.position.z));
+    }
+    fill.particles += 1;
+    fill.id_count = std::max(fill.id_count, particle.id + 1);
+    fill.bounds = fill.bounds.joined({particle.position, particle.position});
+    fill.top_speed = std::max(fill.top_speed, norm(particle.velocity + fill.velocity));
+  });
+}
+
+double spacing_for_count(const Section& section, double volume) {
+  return std::cbrt(volume / static_cast<double>(section.integer("count", {1, most_sites})));
+}
+
+/// The spacing that a fill asks for, by that key or by a count, if it does.
+std::optional<double> own_spacing(const Section& section, const Fill& fill, double spacing) {
+  if (section.has("spacing")) return section.number("spacing", {spacing / 4, 1e3 * spacing});
+  if (!section.has("count")) return {};
+  const double volume = std::min(fill.shape->volume(), volume_of(fill.bounds.size()));
+  return spacing_for_count(section, volume);
+}
+
+void count_sites(const Section& section, Fill& fill) {
+  const double in_shape =
+      fill.shape->is_plain_box() ? HUGE_VAL : fill.shape->volume() / volume_of(fill.sites.step);
+  fill.particles = std::round(std::min(fill.sites.count(), in_shape));
+  fill.id_count = std::llround(fill.sites.count());
+  if (fill.particles == 0) section.fail({}, "this fill is too small to hold a particle at this spacing");
+}
+
+}  // namespace
+
+Sites Sites::within(const Box& box) const {
+  Sites part = *this;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto cell = [&](double x) {
+      return std::clamp((x - corner[axis]) / step[axis] - 0.5, static_cast<double>(first[axis] - 1),
+                        static_cast<double>(end[axis]));
+    };
+    part.first[axis] =
+        std::max<std::int64_t>(first[axis], std::llround(std::ceil(cell(box.min[axis]) - slack)));
+    part.end[axis] =
+        std::min<std::int64_t>(end[axis], std::llround(std::floor(cell(box.max[axis]) + slack)) + 1);
+  }
+  return part;
+}
+
+std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& room, double spacing,
+                             const Vec3d& gravity) {
+  constexpr std::size_t most_fills = 1000;
+  const std::vector<Section> sections = fluid.sections("fill");
+  if (sections.size() > most_fills)
+    fluid.fail("fill", fmt::format("at most {} fills; use a file", most_fills));
+
+  std::vector<Fill> fills(sections.size());
+  std::vector<Box> shared(fills.size(), Box::nothing());  // the bounds of those on the liquid's own spacing
+  for (std::size_t i = 0; i < fills.size(); ++i) {
+    fills[i].velocity = sections[i].vector("velocity", Vec3d{});
+    if (!sections[i].has("shape") && sections[i].has("file")) {
+      read_file_fill(sections[i], tank, fills[i]);
+      continue;
+    }
+    read_shape_fill(sections[i], tank, spacing, fills[i]);
+    const auto own = own_spacing(sections[i], fills[i], spacing);
+    if (own && std::abs(*own / spacing - 1) > slack) {
+      fills[i].sites = sites_from_corner(fills[i].bounds, *own);
+    } else {
+      shared[i] = fills[i].bounds;
+    }
+  }
+
+  const std::vector<Box> clusters = cluster_bounds(shared, spacing);
+  for (std::size_t i = 0; i < fills.size(); ++i) {
+    if (!shared[i].empty()) {
+      const Box& cluster = clusters[i];
+      const bool in_room = !cluster.clipped(room).empty();
+      fills[i].sites =
+          fitted_sites(in_room ? cluster.clipped(room) : cluster, in_room ? room : tank.box, spacing, gravity)
+              .within(fills[i].bounds);
+    }
+    if (fills[i].shape) count_sites(sections[i], fills[i]);
+  }
+
+  std::int64_t next_id = 0;
+  for (const bool from_file : {true, false}) {  // files first, so that a table's rows count from 0
+    for (Fill& fill : fills) {
+      if (fill.shape.has_value() == from_file) continue;
+      fill.first_id = next_id;
+      next_id += fill.id_count;
+    }
+  }
+  return fills;
+}
+
+std::optional<double> spacing_by_count(const Section& fluid) {
+  for (const Section& section : fluid.sections("fill")) {
+    if (!section.has("count")) continue;
+    const double volume = read_shape(section).volume();
+    if (std::isfinite(volume)) return spacing_for_count(section, volume);
+  }
+  return {};
+}
+
+FillSummary summarize(const std::vector<Fill>& fills) {
+  FillSummary summary;
+  for (const Fill& fill : fills) {
+    summary.particles += fill.particles;
+    summary.ids += fill.id_count;
+    summary.bounds = summary.bounds.joined(fill.bounds);
+    summary.top_speed = std::max(summary.top_speed, fill.top_speed);
+  }
+  return summary;
+}
+
+}  // namespace slosh

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "domains/device.hpp"
+#include "domains/fixed_point.hpp"
+
+namespace slosh {
+
+/// Where kernels record what a few of their particles give to something else. See Accumulator.
+struct AccumulatorView {
+  std::int64_t* sums = nullptr;
+  int slots = 0;
+  int copies = 0;  ///< of each slot, so that threads rarely wait for each other; a power of two
+
+  SLOSH_FN bool is_open() const { return sums != nullptr; }
+  SLOSH_FN void add(int row, int slot, std::int64_t amount) const {
+    if (amount != 0) Kokkos::atomic_add(&sums[(row / 64 & (copies - 1)) * slots + slot], amount);
+  }
+};
+
+/// Integer sums that any kernel can add to, and that are the same in any order.
+class Accumulator {
+ public:
+  /// Sets all to zero. Without slots the accumulator stays closed and costs nothing.
+  void open(int slots) {
+    int copies = 64;
+    while (copies > 1 && copies * slots > 16384) copies /= 2;
+    view_ = {slots > 0 ? sums_.reserve(1UL * copies * slots) : nullptr, slots, copies};
+    fill_with<std::int64_t>(view_.sums, copies * slots, 0);
+  }
+
+  const AccumulatorView& view() const { return view_; }
+
+  /// This rank's sum of each slot.
+  std::vector<std::int64_t> totals() const {
+    if (!view_.is_open()) return {};
+    const auto copies = to_host(view_.sums, 1UL * view_.copies * view_.slots);
+    std::vector<std::int64_t> totals(view_.slots);
+    for (auto copy = copies.begin(); copy != copies.end(); copy += view_.slots)
+      for (int slot = 0; slot < view_.slots; ++slot) totals[slot] = wrapping_sum(totals[slot], copy[slot]);
+    return totals;
+  }
+
+ private:
+  Buffer<std::int64_t> sums_{"accumulator"};
+  AccumulatorView view_;
+};
+
+}  // namespace slosh
