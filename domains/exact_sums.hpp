@@ -23,6 +23,21 @@ inline double from_ordered_bits(std::int64_t bits) {
   return magnitude;
 }
 
+/// A positive integer that keeps the order of floats of either sign.
+SLOSH_FN std::int64_t signed_order(float value) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits ^ (bits >> 31 != 0 ? ~0U : 1U << 31);
+}
+
+inline double from_signed_order(std::int64_t order) {
+  auto bits = static_cast<std::uint32_t>(order);
+  bits ^= bits >> 31 != 0 ? 1U << 31 : ~0U;
+  float value = 0;
+  memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+
 /// Integer sums and maxima (from 0 up), which come out the same on any number of threads and ranks.
 template <int Sums, int Maxima>
 struct ExactSums {

@@ -79,6 +79,11 @@ void FieldSet::append(const HostArrays& arrays) {
   const Rows to = rows();
   for (int column = 0; column < to.columns; ++column) {
     const auto& [name, type] = declared_[column];
+    if (std::ranges::count(arrays, name, &HostArray::name) == 0 && column > FieldSet::position.index) {
+      fill_with(reinterpret_cast<std::int32_t*>(to.at(column, first)),
+                static_cast<int>(arrays.rows() * type.bytes() / 4), 0);
+      continue;
+    }
     const HostArray& array = arrays.named(name);
     if (array.type != type || array.rows() != arrays.rows()) {
       throw std::invalid_argument("the array '" + name + "' has the wrong type or length");

@@ -92,6 +92,42 @@ void Bodies::settle_load(int solid, const Load& load) {
   state.load = {{}, {}, load.film_mass, load.film_inertia};
 }
 
+std::vector<SolidMove> Bodies::look_ahead(double time, double dt, double kick_time, const Vec3d& gravity) {
+  std::vector<SolidMove> moves(states_.size());
+  for (int solid = 0; solid < std::ssize(states_); ++solid) {
+    moves[solid].move = pose(solid).inverse();
+    State& state = states_[solid];
+    if (const std::optional<FreeBody>& body = scene_->solids[solid].body) {
+      state.impulse = (gravity * body->mass + state.expected_force) * kick_time;
+      state.impulse_moment = state.expected_torque * kick_time;
+    }
+  }
+
+  const std::vector<State> states = states_;
+  const Pose tank = tank_pose_;
+  begin_step(time, dt, 0, gravity);
+  const Rotation to_tank = tank.rotation.inverse();
+  for (int solid = 0; solid < std::ssize(states_); ++solid) {
+    moves[solid] = {pose(solid) * moves[solid].move, kicked_[solid].mobility.turned(to_tank),
+                    kicked_[solid].turn_mobility.turned(to_tank)};
+  }
+  states_ = states;
+  tank_pose_ = tank;
+  return moves;
+}
+
+void Bodies::add_impulse(int solid, const Vec3d& impulse, const Vec3d& moment) {
+  states_[solid].impulse += tank_pose_.rotation(impulse);
+  states_[solid].impulse_moment += tank_pose_.rotation(moment);
+}
+
+void Bodies::expect_load(int solid, const Load& load) {
+  State& state = states_[solid];
+  state.expected_force = tank_pose_.rotation(load.force);
+  state.expected_torque = tank_pose_.rotation(load.torque);
+  state.load = {{}, {}, load.film_mass, load.film_inertia};
+}
+
 void Bodies::move_free_bodies() {
   std::vector<Mover> movers = kicked_;
   collisions_.resolve(movers, dt_);
@@ -122,16 +158,17 @@ Pose Bodies::pose_in_cell(int solid) const {
          pose(solid);
 }
 
-double Bodies::top_speed(double time, double horizon) const {
+double Bodies::top_speed(double time, double horizon, const Box& region) const {
   if (!scene_->anything_moves()) return 0;
   const Box& tank = scene_->basin.box;
-  const Mover frame = driven(tank_pose_, scene_->tank_motion.at(time + horizon), tank.center(), horizon);
+  const Mover frame =
+      driven(scene_->tank_motion.at(time), scene_->tank_motion.at(time + horizon), tank.center(), horizon);
   double top = 0;
 
   for (std::size_t index = 0; index < states_.size(); ++index) {
     const Solid& solid = scene_->solids[index];
     const State& state = states_[index];
-    const Pose now = pose(static_cast<int>(index));
+    const Pose now = solid.body ? pose(static_cast<int>(index)) : solid.motion.at(time);
     Mover mover = driven(now, solid.motion.at(time + horizon), solid.center, horizon);
     if (solid.body) {
       mover.velocity =
@@ -144,6 +181,7 @@ double Bodies::top_speed(double time, double horizon) const {
       if (part.shifted(-scene_->basin.periods_in(part.center() - tank.center())).clipped(tank).empty())
         continue;
     }
+    double speed = 0;
     for (unsigned k = 0; k < 8; ++k) {
       Vec3d corner = corner_of(part, k);
       // Of a plane, only its surface moves the liquid, and a ball's spin moves none.
@@ -152,8 +190,14 @@ double Bodies::top_speed(double time, double horizon) const {
         corner -= now.rotation(facing.normal) * facing.distance;
       }
       if (solid.shape.kind() == ShapeKind::sphere) corner = part.center();
-      top = std::max(top, norm(mover.velocity_at(corner)));
+      speed = std::max(speed, norm(mover.velocity_at(corner)));
     }
+    // It counts from a few steps before it could arrive.
+    Box near = part.grown(3 * speed * horizon + scene_->basin.spacing).clipped(region);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (scene_->basin.periodic[axis]) std::tie(near.min[axis], near.max[axis]) = std::pair(0.0, 1.0);
+    }
+    if (!near.empty()) top = std::max(top, speed);
   }
   return top;
 }
@@ -177,6 +221,24 @@ std::vector<double> Bodies::save() const {
   std::vector<double> numbers;
   each_number(*this, [&](double number) { numbers.push_back(number); });
   return numbers;
+}
+
+std::vector<double> Bodies::expected_loads() const {
+  std::vector<double> numbers;
+  for (const State& state : states_) {
+    for (const Vec3d& v : {state.expected_force, state.expected_torque})
+      numbers.insert(numbers.end(), {v.x, v.y, v.z});
+  }
+  return numbers;
+}
+
+void Bodies::restore_expected_loads(const std::vector<double>& numbers) {
+  std::size_t next = 0;
+  for (State& state : states_) {
+    for (Vec3d* v : {&state.expected_force, &state.expected_torque}) {
+      for (int axis = 0; axis < 3; ++axis) (*v)[axis] = numbers.at(next++);
+    }
+  }
 }
 
 void Bodies::restore(const std::vector<double>& numbers) {

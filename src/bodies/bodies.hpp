@@ -19,6 +19,13 @@ struct Twist {
   Vec3d velocity, spin;
 };
 
+/// A solid's coming step, in the tank's frame. What the scene drives has no mobility.
+struct SolidMove {
+  Pose move;             ///< takes each of its points to where that will be
+  Matrix mobility;       ///< 1/kg
+  Matrix turn_mobility;  ///< 1/(kg m^2)
+};
+
 /// Where the tank and the solids are, as time goes on. Every rank moves them all, with the same bits.
 ///
 /// Free bodies take part in the liquid's iterations: after `begin_step` they `apply_load` to the load of
@@ -38,18 +45,29 @@ class Bodies {
   /// The step's whole load. What the body has not yet given way to acts in the next step.
   void settle_load(int solid, const Load& load);
 
+  /// Gives free bodies the impulse of gravity and of their expected loads over `kick_time`, and tells what
+  /// the step from `time` to `time + dt` will then do to each solid.
+  std::vector<SolidMove> look_ahead(double time, double dt, double kick_time, const Vec3d& gravity);
+  /// N s and N m s more for that step, along the tank's axes.
+  void add_impulse(int solid, const Vec3d& impulse, const Vec3d& moment);
+  /// The load that the next `look_ahead` starts from.
+  void expect_load(int solid, const Load& load);
+
   /// From the scene's placing of the solid to the tank's frame.
   Pose pose(int solid) const { return tank_pose_.inverse() * states_[solid].pose; }
   /// The same, but of a free body's periodic image that lies in the tank.
   Pose pose_in_cell(int solid) const;
   /// From the tank's frame to the scene's.
   const Pose& tank_pose() const { return tank_pose_; }
-  /// m/s, relative to the tank: the most that any solid in it will reach in the `horizon` after `time`.
-  double top_speed(double time, double horizon) const;
+  /// m/s, relative to the tank: the most that any solid will reach in the `horizon` after `time`, among those
+  /// that may then touch `region`.
+  double top_speed(double time, double horizon, const Box& region) const;
 
   /// Between steps.
   std::vector<double> save() const;
   void restore(const std::vector<double>& numbers);
+  std::vector<double> expected_loads() const;
+  void restore_expected_loads(const std::vector<double>& numbers);
 
  private:
   /// In the scene's coordinates. Only free bodies use more than the pose.
@@ -58,6 +76,7 @@ class Bodies {
     Twist twist;
     Vec3d impulse, impulse_moment;  ///< known at the step's start
     Load load;                      ///< that it has given way to
+    Vec3d expected_force, expected_torque;
   };
 
   /// A free body's step under all impulses so far, before collisions.

@@ -68,6 +68,30 @@ void Flow::hold(const FieldSet& fields, Point* points, const Lattice& lattice, c
       });
 }
 
+const float* Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period,
+                               double time) {
+  const auto works = [&](const Emitter& emitter) { return emitter.nozzle.window.include(time); };
+  if (std::ranges::none_of(scene_->emitters, works)) return nullptr;
+  const int rows = fields.size();
+  Vec3f* velocities = fields[velocity];
+  float* inflow = inflow_.reserve(rows + FieldSet::padding);
+  const Vec3d* position = fields[FieldSet::position];
+  const Vec3d origin = origin_;
+  const Fixtures<Nozzle>::View nozzles = nozzles_.view();
+  for_each_index(
+      "mark_inflow", rows + FieldSet::padding, KOKKOS_LAMBDA(int row) {
+        inflow[row] = 0;
+        if (row >= rows) return;
+        const Vec3d point = period.wrap(position[row]) + origin;
+        nozzles.for_each_near(point, [&](const Nozzle& nozzle) {
+          if (!nozzle.holds(point, time)) return;
+          inflow[row] = 1;
+          velocities[row] = nozzle.velocity.as<float>();
+        });
+      });
+  return inflow;
+}
+
 void Flow::act(FieldSet& fields, Field<Vec3f> velocity, double time, double dt, const Vec3d& kick,
                const AccumulatorView& accumulator, int lost) const {
   if (scene_->empty()) return;

@@ -29,6 +29,10 @@ class Flow {
   void hold(const FieldSet& fields, Point* points, const Lattice& lattice, const Period& period,
             double time) const;
 
+  /// For each row, 1 in a nozzle, where new particles are joining the liquid, and else 0. Those get the
+  /// nozzle's `velocity`. Null while no emitter works.
+  const float* mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period, double time);
+
  private:
   const FlowScene* scene_;
   Vec3d origin_;
@@ -36,6 +40,7 @@ class Flow {
   Fixtures<Nozzle> nozzles_;
   Fixtures<Drain> drains_;
   Fixtures<Absorber> absorbers_;
+  Buffer<float> inflow_{"inflow"};
 };
 
 }  // namespace slosh

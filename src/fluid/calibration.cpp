@@ -67,6 +67,13 @@ Calibration calibrate(const SolverSettings& solver) {
   calibration.virial =
       static_cast<float>(volume * sum([](Vec3d x, double, double g) { return g * dot(x, x) / 3; }));
   calibration.diagonal = static_cast<float>(volume * volume * squared_gradients);
+  calibration.gradient_weights =
+      static_cast<float>(sum([](Vec3d x, double, double g) { return x == Vec3d{} ? 0 : g; }));
+  calibration.surface_density = static_cast<float>(1 - behind_wall);
+  calibration.surface_slope = static_cast<float>(wall_slope);
+  calibration.surface_lack = static_cast<float>(
+      volume * sum([](Vec3d x, double, double g) { return x.z > 0 ? g * dot(x, x) / 3 : 0; }) /
+      calibration.virial);
   calibration.jacobi_weight =
       static_cast<float>(0.85 * squared_gradients / strongest_response(sites, solver.support));
   calibration.wall_height = static_cast<float>(behind_wall / std::pow(depth, 4));

@@ -2,6 +2,7 @@
 
 #include "domains/error.hpp"
 #include "fluid/measure/probing.hpp"
+#include "fluid/plain_step_control.hpp"
 #include "fluid/start/seeding.hpp"
 #include "fluid/start/settling.hpp"
 #include "fluid/steering.hpp"
@@ -38,22 +39,28 @@ class FluidModel final : public Model {
       restore(*restored);
     } else {
       liquid_.fields.append(seed_particles(scene, liquid_.domain.box()));
-      settle(liquid_, stepper_, control_.plan());
+      settle(liquid_, *stepper_, control_->plan());
     }
-    totals_ = stepper_.measure(control_.plan());
-    stepper_.self_gravity().attract(liquid_);
-    stepper_.clock().reset();
+    totals_ = stepper_->measure(control_->plan());
+    stepper_->self_gravity().attract(liquid_);
+    if (restored == nullptr || is_from_plain(*restored)) {
+      control_->start(pacing());
+      open_accumulator();
+      stepper_->start(
+          control_->plan(),
+          restored != nullptr ? PlainStepControl::last_dt_in(restored->numbers.at("step_control")) : 0);
+    }
+    stepper_->clock().reset();
   }
 
   unsigned step(unsigned requests) override {
-    const StepPlan plan = control_.plan();
+    const StepPlan plan = control_->plan();
     open_accumulator();
-    totals_ = stepper_.advance(plan, requests);
+    totals_ = stepper_->advance(plan, requests);
     last_plan_ = plan;
     if (!totals_.loads.empty()) lost_ += totals_.loads[LoadSlots::lost];
-    check_speed(liquid_.scene, totals_.top_speed, progress_.time);
-    control_.observe(totals_.mean_compression,
-                     std::max(totals_.top_speed, liquid_.bodies.top_speed(progress_.time, plan.dt)));
+    check_speed(liquid_.scene, pacing().top_speed, progress_.time);
+    control_->observe(pacing());
     return totals_.requests;
   }
 
@@ -62,10 +69,11 @@ class FluidModel final : public Model {
   NamedValues statistics() override {
     NamedValues values = sum_statistics(liquid_, totals_, progress_.particles, last_plan_.dt);
     std::ranges::find(values, "potential_energy", &NamedValues::value_type::first)->second +=
-        stepper_.self_gravity().energy(liquid_, progress_.particles, last_plan_.dt);
-    const StepPlan& plan = last_plan_.dt > 0 ? last_plan_ : control_.plan();
+        stepper_->self_gravity().energy(liquid_, progress_.particles, last_plan_.dt);
+    const StepPlan& plan = last_plan_.dt > 0 ? last_plan_ : control_->plan();
     values.insert(values.end(), {{"time_step", plan.dt},
                                  {"iterations", plan.iterations},
+                                 {"pressure_iterations", stepper_->pressure_iterations()},
                                  {"particles_in", liquid_.scene.flow->particles_by(progress_.time)},
                                  {"particles_out", lost_}});
     return values;
@@ -95,23 +103,38 @@ class FluidModel final : public Model {
 
   void steer(const std::string& name, double value) override {
     steer_value(liquid_.scene, name, value);
-    control_.replan();
-    if (name == "G" || name == "softening") stepper_.self_gravity().attract(liquid_);
+    control_->replan();
+    if (name == "G" || name == "softening") stepper_->self_gravity().attract(liquid_);
   }
 
   SavedState save() override {
     SavedState state{OwnedRows(liquid_.fields).persistent_fields(), {}};
     state.numbers["progress"] = {progress_.time, static_cast<double>(progress_.steps)};
-    state.numbers["step_control"] = control_.save();
+    state.numbers["step_control"] = control_->save();
     state.numbers["bodies"] = liquid_.bodies.save();
+    state.numbers["expected_loads"] = liquid_.bodies.expected_loads();
     state.numbers["particles_out"] = {static_cast<double>(lost_)};
     for (const auto& [name, value] : steerable()) state.numbers["steered." + name] = {value};
     return state;
   }
 
-  NamedValues phase_seconds() const override { return stepper_.clock().seconds(); }
+  NamedValues phase_seconds() const override { return stepper_->clock().seconds(); }
 
  private:
+  /// In a checkpoint of format 1 the default liquid has only what plain PBF keeps, and no pressure.
+  bool is_from_plain(const SavedState& state) const {
+    return !liquid_.scene.solver.is_plain() && !state.numbers.contains("expected_loads");
+  }
+
+  Pacing pacing() const {
+    const bool is_plain = liquid_.scene.solver.is_plain();
+    const Box wet = is_plain ? Box::everything() : totals_.bounds.shifted(liquid_.scene.origin);
+    return {progress_.time, totals_.mean_compression, is_plain ? totals_.top_speed : totals_.closing_speed,
+            [this, wet](double delay, double horizon) {
+              return liquid_.bodies.top_speed(progress_.time + delay, horizon, wet);
+            }};
+  }
+
   /// The accumulator costs time, and stays closed unless something will read it.
   void open_accumulator() {
     const FluidScene& scene = liquid_.scene;
@@ -128,8 +151,10 @@ class FluidModel final : public Model {
     for (const auto& [name, value] : steerable()) {
       if (const double saved = state.numbers.at("steered." + name).at(0); saved != value) steer(name, saved);
     }
-    control_.restore(state.numbers.at("step_control"));
+    if (!is_from_plain(state)) control_->restore(state.numbers.at("step_control"));
     liquid_.bodies.restore(state.numbers.at("bodies"));
+    if (state.numbers.contains("expected_loads"))
+      liquid_.bodies.restore_expected_loads(state.numbers.at("expected_loads"));
     liquid_.obstacles.stand_at(liquid_.bodies);
     lost_ = std::llround(state.numbers.at("particles_out").at(0));
     liquid_.fields.append(std::exchange(state.particles, {}));
@@ -137,10 +162,11 @@ class FluidModel final : public Model {
   }
 
   Liquid liquid_;
-  StepControl control_{liquid_.scene};
+  std::unique_ptr<StepControl> control_ = make_step_control(liquid_.scene);
   Probing probing_{liquid_.scene};
   Progress progress_;
-  Stepper stepper_{liquid_, progress_};
+  std::unique_ptr<Stepper> stepper_ =
+      (liquid_.scene.solver.is_plain() ? make_plain_stepper : make_liquid_stepper)(liquid_, progress_);
   StepPlan last_plan_;
   StepTotals totals_;
   std::int64_t lost_ = 0;  ///< particles, since the start

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fluid/flow_scales.hpp"
 #include "fluid/start/tank_contents.hpp"
 #include "fluid/step_control.hpp"
 #include "gravity/nbody_scene.hpp"
@@ -17,6 +18,7 @@ FluidScene read_fluid_scene(const Section& root) {
   scene.density = fluid.number("density", positive, 1000);
   scene.viscosity = fluid.number("viscosity", not_negative, 1e-6);
   scene.surface_tension = fluid.number("surface_tension", not_negative, 0);
+  scene.air_pressure = root.section("air").number("pressure", not_negative, 101325);
   scene.self_gravity = read_self_gravity(root, scene.spacing);
   scene.solver = read_solver_settings(solver, scene.spacing);
 
@@ -30,6 +32,7 @@ FluidScene read_fluid_scene(const Section& root) {
     fluid.fail("self_gravity", "cannot be used in a periodic tank: the endless copies' pull is not summed");
   }
 
+  scene.duration = root.section("run").number("duration", not_negative);
   read_tank_contents(root, scene);
   const Box room = scene.tank.exists() ? scene.solids->room() : scene.tank.box;
   scene.fills = read_fills(fluid, scene.tank, room, scene.spacing, scene.gravity);
@@ -55,20 +58,19 @@ FluidScene read_fluid_scene(const Section& root) {
 
 Forecast forecast(const FluidScene& scene) {
   const FillSummary filled = summarize(scene.fills);
-  const StepControl control(scene);
+  const StepPlan plan = make_step_control(scene)->plan();
   const double neighbors = scene.solver.neighbors();
 
   Forecast forecast;
   forecast.particles = filled.particles;
-  forecast.bytes_per_particle = 125 + 2.3 * neighbors + (scene.solver.stress_correction ? 50 : 0);
-  forecast.time_step = control.plan().dt;
+  forecast.bytes_per_particle = 125 + 2.3 * neighbors + (!scene.solver.is_plain() ? 50 : 0);
+  forecast.time_step = plan.dt;
   forecast.bounds = scene.tank.exists() ? scene.tank.box : filled.bounds;
   forecast.spacing = scene.spacing;
   forecast.rest_density = scene.density;
   forecast.fields = liquid_field_names();
   forecast.choices = {
-      {"iterations",
-       fmt::format("{}{}", control.plan().iterations, scene.solver.iterations ? "" : " at the start")},
+      {"iterations", fmt::format("{}{}", plan.iterations, scene.solver.iterations ? "" : " at the start")},
       {"relaxation", scene.solver.relaxation
                          ? fmt::format("plain Jacobi, {:g} /m^2", *scene.solver.relaxation)
                          : "Chebyshev weights, scaled to the kernel"},

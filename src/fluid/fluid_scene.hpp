@@ -21,12 +21,14 @@ struct FlowScales {
 
 /// All that a scene says about a liquid, in the scene's coordinates.
 struct FluidScene {
-  Vec3d gravity;  ///< m/s^2
+  double duration = 0;  ///< s
+  Vec3d gravity;        ///< m/s^2
   Tank tank;
   double spacing = 0;          ///< m
   double density = 0;          ///< kg/m^3
   double viscosity = 0;        ///< m^2/s
   double surface_tension = 0;  ///< N/m
+  double air_pressure = 0;     ///< Pa; the liquid bears suction down to a vacuum
   std::optional<ForceSettings> self_gravity;
   std::vector<Fill> fills;
   std::shared_ptr<const SolidsScene> solids = std::make_shared<SolidsScene>();

@@ -16,6 +16,7 @@ Walls Liquid::walls() const {
   walls.near = fields[near_faces];
   walls.accumulator = load_sums.view();
   walls.boundary = boundary_touches;
+  walls.solid_normals = solid_normals.data();
   walls.contacts = contacts.data();
   walls.position = sums_tank_loads ? fields[FieldSet::position] : nullptr;
   return walls;

@@ -1,5 +1,5 @@
+#include "fluid/motion.hpp"
 #include "fluid/free_fall.hpp"
-#include "fluid/stages.hpp"
 
 namespace slosh {
 namespace {
@@ -83,6 +83,44 @@ void sort_into_cells(Liquid& liquid) {
         const bool feels_walls = row < rows && (!has_ghosts || is_owned(tag[row]));
         near_faces[row] = feels_walls ? walls.faces_near(position[row]) : 0;
         points[row] = row < rows ? Point{lattice.ticks(position[row]).as<std::uint32_t>()} : Point{};
+      });
+}
+
+void kick_by_gravity(Liquid& liquid, const StepPlan& plan) {
+  Vec3f* velocity = liquid.fields[liquid.velocity];
+  const Vec3f kick = (liquid.scene.gravity * plan.kick_time).as<float>();
+  for_each_index(
+      "kick_by_gravity", liquid.fields.size(), KOKKOS_LAMBDA(int row) { velocity[row] += kick; });
+}
+
+void accept_shifts(Liquid& liquid) {
+  const Point* points = liquid.fields[liquid.points];
+  Vec3d* position = liquid.fields[FieldSet::position];
+  const Vec3f* velocity = liquid.fields[liquid.velocity];
+  Quad* mean_velocity = liquid.fields[liquid.mean_velocity];
+  Vec3f* shift = liquid.fields[liquid.shift];
+  const Lattice lattice = liquid.lattice;
+  const double metres_per_tick = 1 / lattice.ticks_per_metre();
+  const double per_spacing = 1 / liquid.scene.spacing;
+  const Box room = liquid.walls().room;
+  for_each_index(
+      "accept_shifts", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+        const Vec3d correction = correction_of(lattice, position[row], points[row], metres_per_tick);
+        position[row] = greater(room.min, lesser(room.max, position[row] + correction));
+        shift[row] = (correction * per_spacing).as<float>();
+        mean_velocity[row] = {velocity[row]};
+      });
+  liquid.share(mean_velocity);
+}
+
+void restore_velocities(Liquid& liquid) {
+  Vec3f* velocity = liquid.fields[liquid.velocity];
+  const Quad* mean_velocity = liquid.fields[liquid.mean_velocity];
+  Vec3f* shift = liquid.fields[liquid.shift];
+  for_each_index(
+      "restore_velocities", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+        velocity[row] = mean_velocity[row].v;
+        shift[row] = {};
       });
 }
 

@@ -19,19 +19,21 @@ struct Pairs {
   /// is made here, and returned. What is not used is never computed.
   template <class Visit>
   SLOSH_FN Real for_each(int first, const Vec3<Word>& self, const Point* points, const Visit& visit) const {
-    if (kernel == KernelKind::wendland) return for_each_with(Wendland{}, first, self, points, visit);
-    return for_each_with(Poly6Spiky{}, first, self, points, visit);
+    const auto distance2 = [](const Pair& pair) SLOSH_INLINED { return pair.softened2; };
+    if (kernel == KernelKind::wendland)
+      return for_each_with(Wendland{}, first, self, points, visit, distance2);
+    return for_each_with(Poly6Spiky{}, first, self, points, visit, distance2);
   }
 
- private:
-  template <class Kernel, class Visit>
+  /// The same for one kernel, at the squared distance that `distance2(pair)` gives.
+  template <class Kernel, class Visit, class Distance>
   SLOSH_FN Real for_each_with(Kernel weight_of, int first, const Vec3<Word>& self, const Point* points,
-                              const Visit& visit) const {
+                              const Visit& visit, const Distance& distance2) const {
     Real sum{};
     neighbors.for_each(
         first, self, points, [&](Real padding) { sum = 1.0F - padding; },
         [&](const Pair& pair) SLOSH_INLINED {
-          const Weight<Real> weight = weight_of(pair.softened2, radii_per_tick);
+          const Weight<Real> weight = weight_of(distance2(pair), radii_per_tick);
           sum += weight.w;
           visit(pair, weight.w, weight.g);
         });

@@ -30,11 +30,16 @@ SolverSettings read_solver_settings(const Section& section, double spacing) {
         section.number("boundary_weight", positive, 2 * std::pow(solver.boundary_spacing / spacing, 2));
   }
 
-  // The correction is derived for the default kernel, constraint and walls, and is no part of the published
-  // method.
+  // The default liquid is made for the default kernel, constraint and walls.
   const bool published = solver.relaxation || solver.two_sided || solver.kernel != KernelKind::wendland ||
                          solver.boundary != BoundaryKind::analytic || solver.iterations == 0;
   solver.stress_correction = section.flag("stress_correction", !published);
+
+  if (published && !solver.is_plain()) {
+    section.fail("stress_correction",
+                 "the default liquid takes no other kernel, relaxation, constraint or boundary, and needs "
+                 "iterations: leave this key out for plain PBF");
+  }
   return solver;
 }
 

@@ -35,6 +35,8 @@ struct SolverSettings {
   double boundary_offset = 0;   ///< m behind the surface
   double boundary_weight = 0;   ///< in masses of a liquid particle
 
+  /// Plain PBF, without the velocity constraint of the default liquid.
+  bool is_plain() const { return !stress_correction; }
   /// How many neighbours a particle has in the bulk.
   double neighbors() const { return 4 * std::numbers::pi / 3 * support * support * support; }
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "domains/error.hpp"
+#include "fluid/flow_scales.hpp"
 #include "fluid/step_control.hpp"
 
 namespace slosh {

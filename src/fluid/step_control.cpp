@@ -6,79 +6,151 @@
 #include <numbers>
 
 #include "domains/error.hpp"
+#include "fluid/flow_scales.hpp"
+#include "fluid/plain_step_control.hpp"
+#include "fluid/tune.hpp"
 
 namespace slosh {
 namespace {
 
-constexpr int fewest_iterations = 3;
-constexpr double aim = 0.88;  // of the scene's compression, which leaves room for the swings
-
-double stiffness_of(int iterations, double dt) { return iterations * (iterations + 1.0) / (dt * dt); }
-
-/// The height that liquid in `filled` can fall along each axis.
-Vec3d fall_heights(const FluidScene& scene, const Box& filled) {
-  Vec3d height = filled.size();
-  for (int axis = 0; axis < 3; ++axis) {
-    const bool downwards = scene.gravity[axis] < 0;
-    if (scene.tank.faces[2 * axis + (downwards ? 0 : 1)] != Face::wall) continue;
-    height[axis] =
-        downwards ? filled.max[axis] - scene.tank.box.min[axis] : scene.tank.box.max[axis] - filled.min[axis];
+/// m/s^2: the most with which any corner of the tank accelerates at about `time`.
+double tank_acceleration(const FluidScene& scene, double time, double dt) {
+  const Motion& motion = scene.solids->tank_motion;
+  if (!motion.moves()) return 0;
+  const Pose poses[] = {motion.at(time), motion.at(time + dt), motion.at(time + 2 * dt)};
+  double most = 0;
+  for (unsigned k = 0; k < 8; ++k) {
+    const Vec3d corner = corner_of(scene.tank.box, k);
+    most = std::max(most, norm(poses[0](corner) - 2 * poses[1](corner) + poses[2](corner)) / (dt * dt));
   }
-  return height;
+  return most;
+}
+
+/// The step in which ripples of a few spacings stay stable and accurate, under an `acceleration` in m/s^2.
+double ripple_step(const FluidScene& scene, double acceleration) {
+  TUNE(gstep, 0.15);
+  TUNE(cstep, 0.2);
+  const double d = scene.spacing;
+  if (scene.self_gravity)
+    acceleration +=
+        4 * std::numbers::pi / 3 * scene.self_gravity->constant * scene.density * liquid_radius(scene);
+  return std::min(gstep * std::sqrt(d / acceleration),
+                  cstep * std::sqrt(scene.density * d * d * d / scene.surface_tension));
+}
+
+/// Viscosity takes substeps and is stable in any step, but pressure must keep up with it.
+double viscous_step(const FluidScene& scene) { return 0.5 * scene.spacing * scene.spacing / scene.viscosity; }
+
+double crossing_step(const FluidScene& scene, double speed) {
+  TUNE(cfl, 0.9);
+  return cfl * scene.spacing / speed;
+}
+
+/// The default liquid's steps follow what it and the things that touch it are doing. A step's kick sets the
+/// velocity of the next, so each is chosen one step ahead.
+class LiquidStepControl final : public StepControl {
+ public:
+  explicit LiquidStepControl(const FluidScene& scene) : scene_(scene) {
+    begin({.top_speed = summarize(scene.fills).top_speed});
+  }
+
+  void start(const Pacing& pacing) override { begin(pacing); }
+
+  void observe(const Pacing& pacing) override {
+    constexpr double most_growth = 1.1;
+    plan_.dt = plan_.next_dt;
+    chosen_ = longest_step(pacing, plan_.dt, most_growth * plan_.dt);
+    TUNE(adapt, 1);
+    if (adapt && pacing.mean_compression > scene_.solver.compression)
+      iterations_ = std::min(iterations_ + 1, most_iterations);
+    if (pacing.mean_compression < scene_.solver.compression / 2)
+      iterations_ = std::max(iterations_ - 1, fewest_iterations());
+    replan();
+  }
+
+  void replan() override {
+    plan_.next_dt = scene_.solver.time_step.value_or(
+        std::min({chosen_, ripple_step(scene_, norm(scene_.gravity)), viscous_step(scene_)}));
+    plan_.kick_time = (plan_.dt + plan_.next_dt) / 2;
+    plan_.iterations = scene_.solver.iterations.value_or(iterations_);
+  }
+
+  std::vector<double> save() const override { return {plan_.dt, chosen_, static_cast<double>(iterations_)}; }
+
+  void restore(const std::vector<double>& saved) override {
+    plan_.dt = saved.at(0);
+    chosen_ = saved.at(1);
+    iterations_ = static_cast<int>(saved.at(2));
+    replan();
+  }
+
+ private:
+  static int fewest_iterations() {
+    TUNE(iters, 3);
+    return iters;
+  }
+  static constexpr int most_iterations = 8;
+
+  void begin(const Pacing& pacing) {
+    chosen_ = longest_step(pacing, 0, HUGE_VAL);
+    plan_.dt = scene_.solver.time_step.value_or(chosen_);
+    replan();
+  }
+
+  /// For the step that begins after `delay`; at most `dt`.
+  double longest_step(const Pacing& pacing, double delay, double dt) const {
+    constexpr double fewest_steps = 50;  // where no force sets a pace
+    const double gravity = norm(scene_.gravity);
+    if (gravity == 0) dt = std::min(dt, scene_.duration > 0 ? scene_.duration / fewest_steps : 1);
+    dt = std::min(
+        {dt, ripple_step(scene_, gravity), viscous_step(scene_), crossing_step(scene_, pacing.top_speed)});
+    const double from = pacing.time + delay;
+    dt = std::min(dt, ripple_step(scene_, std::hypot(gravity, tank_acceleration(scene_, from, dt))));
+    for (const Emitter& emitter : scene_.flow->emitters) {
+      const TimeWindow& window = emitter.nozzle.window;
+      if (from < window.stop)
+        dt =
+            std::min(dt, std::max(window.start - from, crossing_step(scene_, norm(emitter.nozzle.velocity))));
+    }
+    return std::min(dt, crossing_step(scene_, pacing.solid_speed(delay, dt)));
+  }
+
+  const FluidScene& scene_;
+  double chosen_ = 0;  ///< s; the step after the coming one, unless the scene fixes it
+  int iterations_ = fewest_iterations();
+};
+
+/// A step that suits the scene's liquid at `speed`, and the longest that it may fix.
+struct StepRange {
+  double suitable, longest;
+};
+
+StepRange step_range(const FluidScene& scene, double speed) {
+  if (scene.solver.is_plain()) {
+    const StepLimits limits(scene);
+    return {limits.step(speed), limits.longest_fixed_step()};
+  }
+  const double ripple = ripple_step(scene, norm(scene.gravity));
+  return {std::min({ripple, viscous_step(scene), crossing_step(scene, speed)}),
+          std::min(4 * ripple, 100 * viscous_step(scene))};
 }
 
 }  // namespace
 
-FlowScales estimate_scales(const FluidScene& scene) {
-  const FillSummary filled = summarize(scene.fills);
-  const double radius = std::cbrt(std::max(filled.particles, 1.0) * 0.75 / std::numbers::pi) * scene.spacing;
-  const Vec3d pull{std::abs(scene.gravity.x), std::abs(scene.gravity.y), std::abs(scene.gravity.z)};
-  double head = filled.particles > 0 ? dot(pull, fall_heights(scene, filled.bounds)) : 0;
-  if (!scene.flow->emitters.empty()) head = dot(pull, scene.tank.box.size());  // they may fill the tank
-  const double length = head > 0 ? head / norm(pull) : radius;
-  const Pace driven = scene.solids->pace;
-
-  // Each term is a pressure over the density.
-  double speed2 = head + driven.acceleration * length;
-  speed2 += 0.5 * std::pow(std::max({filled.top_speed, scene.flow->top_speed(), driven.speed}), 2);
-  speed2 += (2 * scene.surface_tension / radius + cohesive_pressure(scene)) / scene.density;
-  if (scene.self_gravity)
-    speed2 += 2 * std::numbers::pi / 3 * scene.self_gravity->constant * scene.density * radius * radius;
-  const double idle_speed = scene.spacing / 0.1;  // when nothing drives the liquid, any scale will do
-  return {speed2 > 0 ? std::sqrt(speed2) : idle_speed, length};
+std::unique_ptr<StepControl> make_step_control(const FluidScene& scene) {
+  if (!scene.solver.is_plain()) return std::make_unique<LiquidStepControl>(scene);
+  return std::make_unique<PlainStepControl>(scene);
 }
-
-double smoothing_time(const FluidScene& scene) { return 0.16 * scene.spacing / scene.scales.speed; }
-
-double effective_viscosity(const FluidScene& scene) {
-  // Smoothing by a share c in a time t diffuses as c <r^2> / (6 t), and <r^2> is h^2 / 5 for Wendland's
-  // kernel.
-  const double of_xsph = scene.solver.xsph * scene.support() * scene.support() / (30 * smoothing_time(scene));
-  return std::max(scene.viscosity, of_xsph);
-}
-
-StepLimits::StepLimits(const FluidScene& scene) : spacing_(scene.spacing) {
-  const double d = scene.spacing;
-  const double pressure = 0.5 * d / scene.scales.speed;
-  const double capillary = 0.2 * std::sqrt(scene.density * d * d * d / scene.surface_tension);
-  const double repulsion = pressure / std::sqrt(scene.solver.artificial_pressure);
-  // Viscosity takes substeps and is stable in any step, but a long one lets the liquid creep.
-  const double viscous = 0.5 * d * d / scene.viscosity;
-  at_rest_ = std::min({pressure, capillary, repulsion, viscous});
-  longest_fixed_ = std::min({2.2 * pressure, 1.5 * capillary, 2.2 * repulsion, 100 * viscous});
-}
-
-double StepLimits::step(double top_speed) const { return std::min(at_rest_, spacing_ / top_speed); }
 
 std::optional<std::string> problem_with_fixed_step(const FluidScene& scene) {
   FluidScene undriven = scene;  // walls may outrun a step, since nothing passes them
   undriven.solids = std::make_shared<SolidsScene>();
   undriven.scales = estimate_scales(undriven);
-  const StepLimits limits(undriven);
-  if (scene.solver.time_step.value_or(0) <= limits.longest_fixed_step()) return {};
+  const StepRange range = step_range(undriven, 0);
+  if (scene.solver.time_step.value_or(0) <= range.longest) return {};
   return fmt::format(
       "{:.3g} s is too long for this flow at this spacing: use at most {:.2g} s, or leave the key out",
-      *scene.solver.time_step, 0.95 * limits.step(0));
+      *scene.solver.time_step, 0.95 * range.suitable);
 }
 
 void check_speed(const FluidScene& scene, double top_speed, double time) {
@@ -88,7 +160,7 @@ void check_speed(const FluidScene& scene, double top_speed, double time) {
     throw InputError(fmt::format(
         "solver.time_step: {:.3g} s is too long for the flow at t = {:.3g} s, which reaches {:.3g} m/s: "
         "use at most {:.3g} s, or leave the key out",
-        *scene.solver.time_step, time, top_speed, StepLimits(scene).step(top_speed)));
+        *scene.solver.time_step, time, top_speed, step_range(scene, top_speed).suitable));
   }
   if (top_speed > most_scales * scene.scales.speed) {
     throw SharedError(
@@ -96,69 +168,6 @@ void check_speed(const FluidScene& scene, double top_speed, double time) {
                     "solids, or overfill its container",
                     time, top_speed));
   }
-}
-
-StepControl::StepControl(const FluidScene& scene)
-    : scene_(scene),
-      stiffness_(stiffness_for(scene.scales.speed)),
-      top_speed_(summarize(scene.fills).top_speed) {
-  replan();
-}
-
-double StepControl::stiffness_for(double speed) const {
-  return 1.3 * speed * speed / (scene_.spacing * scene_.spacing * scene_.solver.compression);
-}
-
-void StepControl::observe(double mean_compression, double top_speed) {
-  constexpr double gain = 2;  // e-foldings in the time that the flow takes to cross its length
-
-  const double crossings = std::min(plan_.dt * scene_.scales.speed / scene_.scales.length, 0.05);
-  // Filtered, so as not to follow the artificial sound.
-  excess_ += 4 * crossings * (mean_compression / (aim * scene_.solver.compression) - 1 - excess_);
-  stiffness_ *= std::exp(gain * crossings * std::min(excess_, 4.0));
-  // Some compression no iteration can remove, as in an overfull tank: the effort must not grow without end.
-  stiffness_ = std::min(stiffness_, 25 * stiffness_for(std::max(scene_.scales.speed, top_speed)));
-  stiffness_ = std::max(stiffness_, stiffness_for(scene_.scales.speed) / 25);
-
-  rise_ = mean_compression - compression_;
-  compression_ = mean_compression;
-  last_dt_ = plan_.dt;
-  top_speed_ = top_speed;
-  replan();
-}
-
-double StepControl::damping_factor() const {
-  const double level = aim * scene_.solver.compression;
-  const double sound_speed = scene_.scales.speed / std::sqrt(2 * level);
-  const double phase =
-      std::numbers::pi / 2 * sound_speed / scene_.scales.length * last_dt_;  // of the lowest note
-  // Each step damps a note by its own phase, which is enough for shallow water.
-  const double missing = std::max(1.5 - 2 * phase, 0.0);
-  return phase > 0 ? std::clamp(1 + missing * rise_ / (phase * level), 0.5, 3.0) : 1;
-}
-
-void StepControl::replan() {
-  const SolverSettings& solver = scene_.solver;
-  double dt = StepLimits(scene_).step(top_speed_);
-  if (solver.iterations > 0) dt = std::min(dt, std::sqrt(stiffness_of(*solver.iterations, 1) / stiffness_));
-  if (last_dt_ > 0) dt = std::min(dt, 1.05 * last_dt_);
-  plan_.dt = solver.time_step.value_or(dt);
-  plan_.kick_time = 0.5 * (last_dt_ + plan_.dt);
-
-  const double needed = std::max(stiffness_ * damping_factor(), stiffness_of(fewest_iterations, plan_.dt));
-  const double iterations = std::ceil(std::sqrt(needed * plan_.dt * plan_.dt + 0.25) - 0.5 - 1e-9);
-  plan_.iterations = solver.iterations.value_or(static_cast<int>(iterations));
-  plan_.softening = solver.iterations ? 1 : needed / stiffness_of(plan_.iterations, plan_.dt);
-}
-
-void StepControl::restore(const std::vector<double>& saved) {
-  stiffness_ = saved.at(0);
-  last_dt_ = saved.at(1);
-  top_speed_ = saved.at(2);
-  excess_ = saved.at(3);
-  compression_ = saved.at(4);
-  rise_ = saved.at(5);
-  replan();
 }
 
 }  // namespace slosh

@@ -15,11 +15,9 @@ void link_blocks(const BlockSlots& slots, const BlockKey* sorted, int count, int
       });
   for_each_index(
       "link_blocks", 27 * count, KOKKOS_LAMBDA(int i) {
-        constexpr std::int64_t middle = 1 << 20;
-        const auto key = static_cast<std::int64_t>(sorted[i / 27]);
-        around[i] = slots.find(block_key(key - middle + i % 3 - 1, (key >> 21) - middle + i / 3 % 3 - 1,
-                                         (key >> 42) - middle + i / 9 % 3 - 1),
-                               count);
+        const Vec3<int> at = block_place(sorted[i / 27]);
+        around[i] =
+            slots.find(block_key(at.x + i % 3 - 1, at.y + i / 3 % 3 - 1, at.z + i / 9 % 3 - 1), count);
       });
 }
 

@@ -16,6 +16,14 @@ SLOSH_FN BlockKey block_key(std::int64_t x, std::int64_t y, std::int64_t z) {
   return ((z + middle) & mask) << 42 | ((y + middle) & mask) << 21 | ((x + middle) & mask);
 }
 
+/// The inverse of `block_key`.
+SLOSH_FN Vec3<int> block_place(BlockKey key) {
+  constexpr int middle = 1 << 20;
+  constexpr int mask = 2 * middle - 1;
+  return {static_cast<int>(key & mask) - middle, static_cast<int>(key >> 21 & mask) - middle,
+          static_cast<int>(key >> 42) - middle};
+}
+
 /// The hash table of a BlockTable, as kernels see it.
 struct BlockSlots {
   static constexpr BlockKey vacant = ~0ULL;
@@ -80,6 +88,7 @@ class BlockTable {
 
   BlockSlots slots() const;
   int count() const { return static_cast<int>(sorted_.size()); }
+  const std::vector<BlockKey>& keys() const { return sorted_; }
   /// For each block, the numbers of the 27 around it with x running fastest. An absent one is numbered
   /// `count()`.
   const int* around() const { return around_.data(); }

@@ -21,6 +21,8 @@ struct Pair {
   Others others;
 
   SLOSH_FN Real ticks2() const { return softened2 - tiny; }
+  /// 0 where the particle meets itself, and else 1.
+  SLOSH_FN Real is_other() const { return min(ticks2(), splat(1)); }
   /// The squared distance in cells.
   SLOSH_FN Real q2() const { return softened2 * (1 / (Lattice::ticks_per_cell * Lattice::ticks_per_cell)); }
 

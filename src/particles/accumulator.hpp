@@ -17,7 +17,15 @@ struct AccumulatorView {
   SLOSH_FN void add(int row, int slot, std::int64_t amount) const {
     if (amount != 0) Kokkos::atomic_add(&sums[(row / 64 & (copies - 1)) * slots + slot], amount);
   }
+  /// Adds to three slots, after rounding towards zero.
+  SLOSH_FN void add(int row, int slot, const Vec3f& amounts) const {
+    for (int axis = 0; axis < 3; ++axis) add(row, slot + axis, static_cast<std::int64_t>(amounts[axis]));
+  }
 };
+
+inline Vec3d vector_at(std::span<const std::int64_t> totals, std::size_t slot) {
+  return Vec3<std::int64_t>{totals[slot], totals[slot + 1], totals[slot + 2]}.as<double>();
+}
 
 /// Integer sums that any kernel can add to, and that are the same in any order.
 class Accumulator {
@@ -27,8 +35,9 @@ class Accumulator {
     int copies = 64;
     while (copies > 1 && copies * slots > 16384) copies /= 2;
     view_ = {slots > 0 ? sums_.reserve(1UL * copies * slots) : nullptr, slots, copies};
-    fill_with<std::int64_t>(view_.sums, copies * slots, 0);
+    clear();
   }
+  void clear() const { fill_with<std::int64_t>(view_.sums, view_.copies * view_.slots, 0); }
 
   const AccumulatorView& view() const { return view_; }
 

@@ -123,6 +123,18 @@ SLOSH_FN Real splat(float value) { return value - Real{}; }
 SLOSH_FN Vector splat(const Vec3f& v) { return {splat(v.x), splat(v.y), splat(v.z)}; }
 SLOSH_FN Real clamp(Real a, Real low, Real high) { return min(max(a, low), high); }
 
+/// Rises evenly from 0 at `from` to 1 at `to`, which may be the lower of the two.
+SLOSH_FN Real ramp(Real a, float from, float to) {
+  return clamp((a - from) * (1 / (to - from)), Real{}, splat(1));
+}
+/// The same, with level ends.
+SLOSH_FN Real smooth_ramp(Real a, float from, float to) {
+  const Real t = ramp(a, from, to);
+  return t * t * (3.0F - 2.0F * t);
+}
+/// Never quite zero, so that it is safe to divide by.
+SLOSH_FN Real length(const Vector& v) { return rough_sqrt(dot(v, v) + 1e-24F); }
+
 /// The pack that starts at row `first`.
 template <class Pack, class T>
 SLOSH_FN Pack load_as(const T* column, int first) {

@@ -22,15 +22,30 @@ struct PackContacts {
     Vector normal;
     Real distance;  ///< in ticks, from `origin`
     Real weight;
+
+    Real area;           ///< see WallFace
+    Real pressure;       ///< Pa
     Vector velocity;     ///< m/s
     Vector pushed;       ///< ticks by which it has moved the particle so far
     int surface[lanes];  ///< see LoadSlots
   };
 
   Vec3<Word> origin;  ///< where the particles were predicted to be
+  Real surface;       ///< see Neighborhood
   int first;          ///< their first row
   int count;          ///< the most planes of any lane
+
   Plane planes[most];
+
+  /// Calls `visit(plane, which, row)` for each plane of each lane.
+  template <class Visit>
+  SLOSH_FN void for_each(const Visit& visit) {
+    for (int k = 0; k < count; ++k) {
+      for (int which = 0; which < lanes; ++which) {
+        if (lane(planes[k].weight, which) > 0) visit(planes[k], which, first + which);
+      }
+    }
+  }
 
   /// In ticks, for particles at `at`.
   SLOSH_FN Real distance(int plane, const Vec3<Word>& at) const {

@@ -64,18 +64,48 @@ class NearWalls {
     return total;
   }
 
-  /// `at`, moved back into the room if it has left it.
-  SLOSH_FN Vec3<Word> confine(const Vec3<Word>& at) const {
+  /// Pairs::for_each, without the neighbours that lie behind a solid, such as a thin baffle.
+  template <class Visit>
+  SLOSH_FN Real for_each_visible(const Pairs& pairs, const Vec3<Word>& at, const Point* points,
+                                 const Visit& visit) const {
+    const bool may_hide = walls_.solid_normals != nullptr && contacts() != nullptr;
+    const Vector own = may_hide ? load(walls_.solid_normals, first_).v : Vector{};
+    return pairs.for_each_with(Wendland{}, first_, at, points, visit, [&](const Pair& pair) SLOSH_INLINED {
+      if (!may_hide) return pair.softened2;
+      // Each must have the other behind it, so that the two agree.
+      const Real behind = min(dot(pair.offset, own), -dot(pair.offset, pair.fetch(walls_.solid_normals).v));
+      return behind > walls_.shadow ? splat(2 * ticks_per_radius * ticks_per_radius) : pair.softened2;
+    });
+  }
+
+  /// Keeps a contact's WallFace::area for kernels that go by contacts.
+  SLOSH_FN void note_area(int face, Real area) const {
+    if (face >= face_count) contacts()->planes[face - face_count].area = area;
+  }
+
+  /// Keeps what WettedArea sums.
+  SLOSH_FN void note_pressure(int face, Real area, Real pressure, Real surface) const {
+    if (face < face_count) return;
+    PackContacts::Plane& plane = contacts()->planes[face - face_count];
+    plane.area = area;
+    plane.pressure = pressure;
+    contacts()->surface = surface;
+  }
+
+  /// `at`, moved back into the room if it has left it. That `share` of the move is a load on the wall.
+  SLOSH_FN Vec3<Word> confine(const Vec3<Word>& at, Real share) const {
     if (!any(faces_ != 0)) return at;
     Vector back{};
-    for_each_face(at, [&](int face, Real ticks) {
-      back += record(face, normal_of(face) * max(walls_.margin - ticks, Real{}));
-    });
+    const auto push = [&](int face, const Vector& ticks) {
+      back += ticks;
+      record(face, ticks * share);
+    };
+    for_each_face(
+        at, [&](int face, Real ticks) { push(face, normal_of(face) * max(walls_.margin - ticks, Real{})); });
     if (PackContacts* pack = contacts()) {
       for (int k = 0; k < pack->count; ++k) {
         const Vector normal = pack->planes[k].normal;
-        back += record(face_count + k,
-                       normal * max(walls_.margin - pack->distance(k, at) - dot(normal, back), Real{}));
+        push(face_count + k, normal * max(walls_.margin - pack->distance(k, at) - dot(normal, back), Real{}));
       }
     }
     return moved(at, back);

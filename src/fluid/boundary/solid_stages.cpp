@@ -2,7 +2,7 @@
 
 #include "domains/hash.hpp"
 #include "fluid/free_fall.hpp"
-#include "fluid/stages.hpp"
+#include "fluid/motion.hpp"
 #include "fluid/tank_frame.hpp"
 #include "solids/contact_search.hpp"
 
@@ -52,11 +52,37 @@ void deflect_particles(Liquid& liquid, const StepPlan& plan) {
       });
 }
 
+/// For NearWalls::for_each_visible: the way out of the solids, from each particle that is near one.
+void find_solid_normals(Liquid& liquid) {
+  const auto may_be_thin = [](const Solid& solid) {
+    return solid.shape.mesh() != nullptr || !solid.is_endless();
+  };
+  if (std::ranges::none_of(liquid.scene.solids->solids, may_be_thin)) return;
+  const int rows = liquid.fields.size() + FieldSet::padding;
+  Quad* normals = liquid.solid_normals.reserve(rows);
+  fill_with(normals, rows, Quad{});
+  const PackContacts* packs = liquid.contacts.data();
+  const Walls walls = liquid.walls();
+  for_each_index(
+      "solid_normals", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
+        const PackContacts& pack = packs[slot];
+        Vector sum{};
+        for (int k = 0; k < pack.count; ++k) {
+          const PackContacts::Plane& plane = pack.planes[k];
+          const auto is_solid = load(plane.surface, 0) >= face_count;
+          const Real nearness = max(walls.reach - plane.distance * radii_per_tick, Real{});
+          sum += plane.normal * (is_solid ? plane.weight * nearness : Real{});
+        }
+        store(normals, pack.first, {sum / length(sum), Real{}});
+      });
+  liquid.share(normals);
+}
+
 }  // namespace
 
 void move_solids(Liquid& liquid, double time, const StepPlan& plan) {
   const SolidsScene& scene = *liquid.scene.solids;
-  if (scene.tank_motion.moves()) follow_tank(liquid, time, plan);
+  if (scene.tank_motion.moves() && plan.kick_time > 0) follow_tank(liquid, time, plan);
   if (scene.anything_moves()) {
     liquid.bodies.begin_step(time, plan.dt, plan.kick_time, liquid.scene.gravity);
     liquid.obstacles.move_to(liquid.bodies);
@@ -93,6 +119,7 @@ void find_contacts(Liquid& liquid, double dt) {
         pack.first = near_packs[slot] * lanes;
         pack.origin = load(points, pack.first).at;
         pack.count = 0;
+
         for (int which = 0; which < lanes && pack.first + which < rows; ++which) {
           const int row = pack.first + which;
           if (!is_owned(tag[row]) || (lanes > 1 && !obstacles.near(position[row]))) continue;
@@ -107,6 +134,7 @@ void find_contacts(Liquid& liquid, double dt) {
 
             lane(plane.distance, which) =
                 static_cast<float>(contact.facing.distance * pushes.ticks_per_metre);
+
             lane(plane.weight, which) = static_cast<float>(contact.weight);
             plane.surface[which] = pushes.surface_of(contact.solid, contact.facing.normal);
             if (contact.solid == obstacles.count) continue;
@@ -118,6 +146,7 @@ void find_contacts(Liquid& liquid, double dt) {
         }
         if (pack.count > 0) near[pack.first] |= static_cast<std::int32_t>((slot + 1U) << face_count);
       });
+  if (!liquid.scene.solver.is_plain()) find_solid_normals(liquid);
 }
 
 void keep_out_of_solids(Liquid& liquid, bool solids_moved) {
@@ -128,7 +157,8 @@ void keep_out_of_solids(Liquid& liquid, bool solids_moved) {
   const Lattice lattice = liquid.lattice;
   const double metres_per_tick = 1 / lattice.ticks_per_metre();
   const Obstacles obstacles = liquid.obstacles.view();
-  const SolidPushes pushes = liquid.solid_pushes();
+  SolidPushes pushes = liquid.solid_pushes();
+  if (!liquid.scene.solver.is_plain()) pushes.accumulator = {};  // a move that gives no speed is no load
 
   // Ghosts take the same way as their originals, which saves an exchange.
   liquid.obstacles.shortlist.select(

@@ -16,6 +16,7 @@ Walls::Walls(const FluidScene& scene, const Calibration& calibration, const Latt
       margin(wall_margin * ticks_per_radius),
       height(calibration.wall_height),
       reach(calibration.wall_reach),
+      shadow(static_cast<float>(1.05 * scene.spacing * lattice.ticks_per_metre())),
       moment_origin(tank_moment_origin(scene)) {
   const Box tank = scene.tank.box.shifted(-scene.origin);
   const Box inner = tank.grown(-margin / lattice.ticks_per_metre());

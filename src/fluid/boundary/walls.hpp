@@ -31,6 +31,8 @@ struct Walls {
   std::uint32_t plane[face_count];  ///< in ticks
   float margin;                     ///< in ticks, between a wall and `room`
   float height, reach;              ///< see Calibration
+  float shadow;                     ///< ticks; the least that a solid between two particles keeps them apart
+  const Quad* solid_normals = nullptr;  ///< see find_solid_normals
   const std::int32_t* near = nullptr;
   BoundaryTouches boundary = {};
   PackContacts* contacts = nullptr;

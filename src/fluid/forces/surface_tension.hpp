@@ -1,11 +1,12 @@
 #pragma once
 
-#include "fluid/liquid.hpp"
+#include "fluid/pressure/projection.hpp"
 
 namespace slosh {
 
-/// Adds the kick of surface tension to `velocity`, and takes its cohesion out of `pressure`. Liquid meets
-/// walls at a right angle. `stresses` is working memory.
-void apply_surface_tension(Liquid& liquid, const StepPlan& plan, Buffer<Quad>& stresses);
+/// Adds Laplace's jump, the tension times the surface's curvature, to `flow.air_pressure` and to the
+/// equation.
+void add_surface_tension(const Surroundings& around, const Tiles& tiles, const Kick& kick,
+                         const Point* points, const LocalFlow& flow, const PressureEquation& equation);
 
 }  // namespace slosh

@@ -15,7 +15,8 @@ struct LoadSlots {
   static constexpr int moment = 3;           ///< of those pushes, with arms in units of the surface's lever
   static constexpr int wetting = 6;          ///< the sum of normal x normal over its first layer of particles
   static constexpr int wetting_moment = 12;  ///< the same of arm x normal
-  static constexpr int per_surface = 18;
+  static constexpr int wetted_area = 18;     ///< see wetted_area.cpp
+  static constexpr int per_surface = 48;
 
   static constexpr float units_per_tick = 256;
   static constexpr double units_per_particle = 1 << 24;

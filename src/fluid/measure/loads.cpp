@@ -1,17 +1,9 @@
 #include "fluid/measure/loads.hpp"
 
+#include "fluid/measure/wetted_area.hpp"
+
 namespace slosh {
 namespace {
-
-/// Calls `visit(plane, which, row)` for each plane of each lane of a pack.
-template <class Visit>
-SLOSH_FN void for_each_contact(PackContacts& pack, const Visit& visit) {
-  for (int k = 0; k < pack.count; ++k) {
-    for (int which = 0; which < lanes; ++which) {
-      if (lane(pack.planes[k].weight, which) > 0) visit(pack.planes[k], which, pack.first + which);
-    }
-  }
-}
 
 SLOSH_FN void add_outer(const AccumulatorView& accumulator, int row, int slot, const Vec3f& a, float weight) {
   for (int i = 0; i < 3; ++i) {
@@ -29,6 +21,8 @@ Matrix read_outer(const std::int64_t* sums) {
   return Matrix{x.as<double>(), y.as<double>(), z.as<double>()} * (1 / LoadSlots::units_per_particle);
 }
 
+}  // namespace
+
 void sum_wetting(const Liquid& liquid) {
   PackContacts* packs = liquid.contacts.data();
   const Vec3d* position = liquid.fields[FieldSet::position];
@@ -36,7 +30,7 @@ void sum_wetting(const Liquid& liquid) {
   const auto spacings_per_tick = static_cast<float>(liquid.scene.solver.support * radii_per_tick);
   for_each_index(
       "sum_wetting", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
-        for_each_contact(packs[slot], [&](PackContacts::Plane& plane, int which, int row) {
+        packs[slot].for_each([&](PackContacts::Plane& plane, int which, int row) {
           // 1 in the first layer of particles, and 0 in the second.
           const float wet =
               lane(plane.weight, which) * (1.5F - lane(plane.distance, which) * spacings_per_tick);
@@ -50,6 +44,8 @@ void sum_wetting(const Liquid& liquid) {
       });
 }
 
+namespace {
+
 /// `changes` holds one for each solid.
 void move_contacts(const Liquid& liquid, const Twist* changes, double dt) {
   PackContacts* packs = liquid.contacts.data();
@@ -57,7 +53,7 @@ void move_contacts(const Liquid& liquid, const Twist* changes, double dt) {
   const SolidPushes pushes = liquid.solid_pushes();
   for_each_index(
       "move_contacts", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
-        for_each_contact(packs[slot], [&](PackContacts::Plane& plane, int which, int row) {
+        packs[slot].for_each([&](PackContacts::Plane& plane, int which, int row) {
           const int solid = plane.surface[which] - face_count;
           if (solid < 0 || !pushes.obstacles.all[solid].floats) return;
           const Vec3d arm = pushes.arm(face_count + solid, position[row]).as<double>() *
@@ -79,7 +75,7 @@ void sum_contact_loads(Liquid& liquid) {
   const SolidPushes pushes = liquid.solid_pushes();
   for_each_index(
       "sum_contact_loads", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
-        for_each_contact(packs[slot], [&](PackContacts::Plane& plane, int which, int row) {
+        packs[slot].for_each([&](PackContacts::Plane& plane, int which, int row) {
           const Vec3f pushed = lane_of(plane.pushed, which);
           if (pushed == Vec3f{}) return;
           LoadSlots::add_push(pushes.accumulator, row, plane.surface[which], pushed,
@@ -94,18 +90,18 @@ Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>&
   constexpr double film_layers = 1.5;  // of particles; with a third of this, light bodies begin to tremble
   if (totals.empty()) return {};
   const std::int64_t* sums = &totals[LoadSlots::of(surface)];
-  const auto vector = [&](int entry) {
-    return Vec3<std::int64_t>{sums[entry], sums[entry + 1], sums[entry + 2]}.as<double>();
-  };
+  const auto vector = [&](int entry) { return vector_at(totals, LoadSlots::of(surface) + entry); };
   const double mass = liquid.scene.particle_mass();
   const double lever = surface < face_count ? tank_moment_origin(liquid.scene).lever
                                             : liquid.obstacles[surface - face_count].moment_origin.lever;
   // The opposite of the momentum that the liquid took from the surface in the step.
   const double newtons =
       -mass / (LoadSlots::units_per_tick * liquid.lattice.ticks_per_metre() * plan.dt * plan.kick_time);
-  return {vector(LoadSlots::push) * newtons, vector(LoadSlots::moment) * (newtons * lever),
-          read_outer(sums + LoadSlots::wetting) * (film_layers * mass),
-          read_outer(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever)};
+  Load load{vector(LoadSlots::push) * newtons, vector(LoadSlots::moment) * (newtons * lever),
+            read_outer(sums + LoadSlots::wetting) * (film_layers * mass),
+            read_outer(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever)};
+  if (surface >= face_count) close_wetted_area(load, surface - face_count, liquid, totals);
+  return load;
 }
 
 void Floating::apply_load(Liquid& liquid, const StepPlan& plan, int iteration) {
@@ -115,24 +111,15 @@ void Floating::apply_load(Liquid& liquid, const StepPlan& plan, int iteration) {
   liquid.domain.comm().sum(totals);
 
   std::vector<Twist> changes(liquid.obstacles.view().count);
-  for (int solid = 0; solid < std::ssize(changes); ++solid) {
-    if (liquid.obstacles[solid].floats)
-      changes[solid] = liquid.bodies.apply_load(solid, load_on(face_count + solid, liquid, totals, plan));
-  }
+  for_each_free_load(liquid, totals, plan, [&](int solid, const Load& load) {
+    changes[solid] = liquid.bodies.apply_load(solid, load);
+  });
   move_contacts(liquid, changes_.assign(changes), plan.dt);
 }
 
 void Floating::end_step(Liquid& liquid) {
   liquid.bodies.end_step();
   liquid.obstacles.move_to(liquid.bodies);
-}
-
-void Floating::settle_loads(Liquid& liquid, const std::vector<std::int64_t>& totals,
-                            const StepPlan& plan) const {
-  for (int solid = 0; any_ && solid < liquid.obstacles.view().count; ++solid) {
-    if (liquid.obstacles[solid].floats)
-      liquid.bodies.settle_load(solid, load_on(face_count + solid, liquid, totals, plan));
-  }
 }
 
 }  // namespace slosh

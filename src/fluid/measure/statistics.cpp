@@ -9,6 +9,16 @@
 namespace slosh {
 namespace {
 
+/// 1 along each axis on which something stands still, and 0 where only differences of velocity matter.
+Vec3f walled_axes(const FluidScene& scene) {
+  const bool has_fixtures = !scene.solids->solids.empty() || !scene.flow->empty() || scene.tank.no_slip;
+  Vec3f walled;
+  for (int face = 0; face < face_count; ++face) {
+    if (has_fixtures || scene.tank.faces[face] == Face::wall) walled[face / 2] = 1;
+  }
+  return walled;
+}
+
 [[noreturn]] void report_non_finite(const Liquid& liquid, const Progress& progress) {
   OwnedRows owned(liquid.fields);
   const HostArrays particles = owned.positions_and_ids(liquid.scene.origin);
@@ -31,7 +41,16 @@ namespace {
 
 StepTotals reduce_step(const Liquid& liquid, unsigned requests, Progress& progress) {
   enum Sum { count, compression, sums };
-  enum Maximum { max_compression, speed2, carried_speed2, extent, maxima };
+  enum Maximum {
+    max_compression,
+    speed2,
+    carried_speed2,
+    extent,
+    walled_speed2,
+    fastest,
+    farthest = fastest + 6,
+    maxima = farthest + 6
+  };
   constexpr float compression_units = 1 << 24;
   const std::int64_t* tag = liquid.fields[FieldSet::tag];
   const Vec3d* position = liquid.fields[FieldSet::position];
@@ -40,6 +59,7 @@ StepTotals reduce_step(const Liquid& liquid, unsigned requests, Progress& progre
   const float* density = liquid.fields[liquid.density];
   const bool has_ghosts = liquid.halo.needed();
   const bool is_bounded = liquid.scene.tank.exists();
+  const Vec3f walled = walled_axes(liquid.scene);
 
   auto reduced = reduce_exactly<sums, maxima>(
       "step_totals", liquid.fields.size(), KOKKOS_LAMBDA(int row, ExactSums<sums, maxima>& t) {
@@ -50,6 +70,14 @@ StepTotals reduce_step(const Liquid& liquid, unsigned requests, Progress& progre
         t.raise(max_compression, excess);
         t.raise(speed2, ordered_bits(dot(mean_velocity[row].v, mean_velocity[row].v)));
         t.raise(carried_speed2, ordered_bits(dot(velocity[row], velocity[row])));
+        const Vec3f v = velocity[row];
+        const Vec3f across{v.x * walled.x, v.y * walled.y, v.z * walled.z};
+        t.raise(walled_speed2, ordered_bits(dot(across, across)));
+        for (int face = 0; face < face_count; ++face) {
+          const float sign = face % 2 == 0 ? -1 : 1;
+          t.raise(fastest + face, signed_order(sign * v[face / 2]));
+          t.raise(farthest + face, signed_order(sign * static_cast<float>(position[row][face / 2])));
+        }
         if (!is_bounded) t.raise(extent, ordered_bits(norm(position[row])));
       });
 
@@ -62,6 +90,17 @@ StepTotals reduce_step(const Liquid& liquid, unsigned requests, Progress& progre
   totals.max_compression = static_cast<double>(reduced.maxima[max_compression]) / compression_units;
   totals.top_speed = std::sqrt(from_ordered_bits(reduced.maxima[speed2]));
   totals.extent = is_bounded ? norm(liquid.scene.tank.box.size()) : from_ordered_bits(reduced.maxima[extent]);
+  double closing2 = from_ordered_bits(reduced.maxima[walled_speed2]);
+  for (int axis = 0; axis < 3 && progress.particles > 0; ++axis) {
+    const auto limit = [&](int which, int side) {
+      return from_signed_order(reduced.maxima[which + 2 * axis + side]);
+    };
+    if (walled[axis] == 0) closing2 += std::pow((limit(fastest, 0) + limit(fastest, 1)) / 2, 2);
+    totals.bounds.min[axis] = -limit(farthest, 0);
+    totals.bounds.max[axis] = limit(farthest, 1);
+  }
+  totals.bounds = totals.bounds.grown(liquid.scene.spacing);
+  totals.closing_speed = std::sqrt(closing2);
   return totals;
 }
 

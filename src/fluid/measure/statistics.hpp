@@ -10,7 +10,11 @@ struct StepTotals {
   double mean_compression = 0;
   double max_compression = 0;
   double top_speed = 0;  ///< m/s
-  double extent = 0;     ///< m; no coordinate is larger than this
+  /// m/s: how fast a particle may close in on another, or on a wall, in the coming step. A current that
+  /// carries everything along does not count.
+  double closing_speed = 0;
+  Box bounds;         ///< of the particles
+  double extent = 0;  ///< m; no coordinate is larger than this
   unsigned requests = 0;
   std::vector<std::int64_t> loads;  ///< the totals of LoadSlots; none if the accumulator is closed
 };

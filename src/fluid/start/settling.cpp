@@ -1,6 +1,7 @@
 #include "fluid/start/settling.hpp"
 
 #include "fluid/boundary/solid_stages.hpp"
+#include "fluid/tune.hpp"
 
 namespace slosh {
 
@@ -11,7 +12,8 @@ void settle(Liquid& liquid, Stepper& stepper, const StepPlan& first_plan) {
       !std::ranges::all_of(scene.fills, is_laid_by_us)) {
     return;
   }
-  int most_rounds = 20;
+  TUNE(srounds, 20);
+  int most_rounds = srounds;
   double crowding = HUGE_VAL;
   for (int round = 0; round < most_rounds; ++round) {
     const StepTotals totals = stepper.measure(first_plan);

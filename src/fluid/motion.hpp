@@ -1,6 +1,6 @@
 #pragma once
 
-// The stages of a step of Position Based Fluids, in the order in which Stepper calls them.
+// The stages of a step that work on one particle at a time.
 
 #include "fluid/liquid.hpp"
 
@@ -16,12 +16,6 @@ void drop_ghosts(Liquid& liquid);
 /// Sorts the rows, ghosts included, and fills `points` and `near_faces`.
 void sort_into_cells(Liquid& liquid);
 
-/// Changes each particle's multiplier so as to undo its compression, and passes the change on to the ghosts.
-void update_multipliers(Liquid& liquid, const StepPlan& plan, int iteration);
-
-/// Moves each particle by those changes, and passes the move on to the ghosts.
-void correct_positions(Liquid& liquid);
-
 /// How far the iterations have taken `point` from `predicted`, in m.
 SLOSH_FN Vec3d correction_of(const Lattice& lattice, const Vec3d& predicted, const Point& point,
                              double metres_per_tick) {
@@ -30,5 +24,14 @@ SLOSH_FN Vec3d correction_of(const Lattice& lattice, const Vec3d& predicted, con
 
 /// Makes the corrections part of `position` and `mean_velocity`, for ghosts too.
 void update_velocities(Liquid& liquid, const StepPlan& plan);
+
+/// The default liquid's counterpart: the corrections become part of `position` alone, and are kept in
+/// `shift`. `mean_velocity` becomes `velocity`, and goes to the ghosts.
+void accept_shifts(Liquid& liquid);
+
+/// Takes back the kicks since then.
+void restore_velocities(Liquid& liquid);
+
+void kick_by_gravity(Liquid& liquid, const StepPlan& plan);
 
 }  // namespace slosh

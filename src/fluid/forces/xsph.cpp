@@ -1,8 +1,7 @@
-#include "fluid/forces/stresses.hpp"
+#include "fluid/forces/xsph.hpp"
 
 #include "fluid/boundary/near_walls.hpp"
-
-#include "fluid/forces/stress_correction.hpp"
+#include "fluid/flow_scales.hpp"
 
 namespace slosh {
 namespace {
@@ -41,18 +40,8 @@ struct Smoothing {
   }
 };
 
-/// Of the layers' stiffness. Cancelling all of it would add energy to a collapsing column, so 15% stays,
-/// except under the pressure that only answers surface tension's cohesion, where it would freeze a drop.
-float cancelled_share(const FluidScene& scene) {
-  const double of_cohesion = cohesive_pressure(scene) / (scene.density * std::pow(scene.scales.speed, 2));
-  return static_cast<float>(1 - 0.15 * (1 - of_cohesion));
-}
-
-/// One pass over the neighbours for density, pressure, the first substep of viscosity and, if wanted,
-/// `shear`.
-template <bool WithShear>
-void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan& plan,
-                        const ShearColumns& shear) {
+/// One pass over the neighbours for density, pressure and the first substep of viscosity.
+void measure_and_smooth(const Liquid& liquid, const StepPlan& plan) {
   const Point* points = liquid.fields[liquid.points];
   const Quad* mean_velocity = liquid.fields[liquid.mean_velocity];
   const float* lambda = liquid.fields[liquid.lambda];
@@ -63,8 +52,7 @@ void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan
   const Walls walls = liquid.walls();
   const Smoothing smoothing(liquid, plan.dt);
   const float volume = liquid.calibration.volume;
-  const float virial_at_rest = liquid.calibration.virial;
-  const float share_to_cancel = cancelled_share(liquid.scene);
+  const bool sets_pressure = liquid.scene.solver.is_plain();
   const bool has_lambda = plan.iterations > 0;
   const double per_second2 = has_lambda ? 1 / (plan.dt * plan.kick_time) : 0;
 
@@ -72,25 +60,20 @@ void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan
                                           std::pow(liquid.scene.support(), 2) * per_second2);
 
   for_each_pack(
-      "measure_and_smooth", tiles, KOKKOS_LAMBDA(int first) {
+      "measure_and_smooth", liquid.all_tiles(), KOKKOS_LAMBDA(int first) {
         const NearWalls near(walls, first);
         const Vec3<Word> at = load(points, first).at;
         const Vector own = load(mean_velocity, first).v;
 
         const Real multiplier = has_lambda ? load(lambda, first) : Real{};
-        const Real cancelled = splat(share_to_cancel);
-        const Real ticks_per_speed = splat(smoothing.ticks_per_speed);
         Real virial{};
         Vector roughness{};
-        Tensor moment{};  // of the pushes of a unit lambda, about where the neighbours were before the step
         const Real sum =
             pairs.for_each(first, at, points, [&](const Pair& pair, Real w, Real g) SLOSH_INLINED {
               const Vector relative = pair.fetch(mean_velocity).v - own;
 
               virial += g * pair.ticks2();
               roughness += relative * w;
-              if (WithShear)
-                moment.add_outer(pair.offset * g, pair.offset * cancelled + relative * ticks_per_speed);
             });
 
         Real share = volume * sum;
@@ -100,28 +83,11 @@ void measure_and_smooth(const Liquid& liquid, const Tiles& tiles, const StepPlan
           share += wall.share;
           virial += wall.slope * wall.distance;
           smoothed += smoothing.drag(near, wall, own);
-          if (WithShear) {
-            const Real lever = cancelled * wall.distance * ticks_per_radius -
-                               dot(own - wall.velocity, wall.normal) * ticks_per_speed;
-            moment.add_outer(wall.normal * (wall.slope * ticks_per_radius / volume), wall.normal * lever);
-          }
         });
 
         store(velocity, first, smoothed);
         store(density, first, share);
-        store(pressure, first, 0.0F + pascals * multiplier * virial / 3.0F);
-        if (WithShear) {
-          // A stress acts in proportion to the particle's own virial, which near the surface is too lopsided
-          // to go by.
-          const Real leverage = max(virial / 3.0F, splat(0.93F * virial_at_rest));
-          const Real scale = -multiplier * (volume * radii_per_tick * radii_per_tick) / leverage;
-          const Real mean = moment.trace() / 3.0F;
-          moment.x.x -= mean;
-          moment.y.y -= mean;
-          moment.z.z -= mean;
-          shear.write(first,
-                      {{moment.x * scale, moment.y * scale, moment.z * scale}, roughness * splat(volume)});
-        }
+        if (sets_pressure) store(pressure, first, 0.0F + pascals * multiplier * virial / 3.0F);
       });
 }
 
@@ -151,28 +117,15 @@ void smooth_again(Liquid& liquid, const Smoothing& smoothing, Quad* before) {
 
 }  // namespace
 
-void Stresses::measure(Liquid& liquid) {
-  measure_and_smooth<false>(liquid, liquid.all_tiles(), StepPlan{}, {});
-}
+void Xsph::measure(Liquid& liquid) { measure_and_smooth(liquid, StepPlan{}); }
 
-void Stresses::apply(Liquid& liquid, const StepPlan& plan) {
+void Xsph::apply(Liquid& liquid, const StepPlan& plan) {
   const std::size_t rows = liquid.fields.size() + FieldSet::padding;
-  ShearColumns shear;
-  if (liquid.scene.solver.stress_correction) {
-    Quad* columns = correction_.reserve(3 * rows);
-    shear = {columns, columns + rows, columns + 2 * rows};
-    liquid.compute_and_share(
-        [&](const Tiles& tiles) { measure_and_smooth<true>(liquid, tiles, plan, shear); }, shear.a, shear.b,
-        shear.c);
-  } else {
-    measure_and_smooth<false>(liquid, liquid.all_tiles(), plan, shear);
-  }
-
+  measure_and_smooth(liquid, plan);
   const Smoothing smoothing(liquid, plan.dt);
   for (int substep = 1; substep < smoothing.substeps; ++substep) {
     smooth_again(liquid, smoothing, substep_velocity_.reserve(rows));
   }
-  if (liquid.scene.solver.stress_correction) apply_stress_correction(liquid, plan, shear);
 }
 
 }  // namespace slosh

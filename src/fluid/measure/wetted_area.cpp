@@ -1,0 +1,126 @@
+#include "fluid/measure/wetted_area.hpp"
+
+#include "fluid/tune.hpp"
+
+namespace slosh {
+namespace {
+
+/// Sums over a solid's contacts, each weighted by its area in spacings^2. n is the normal, x the arm in
+/// levers, and h = x . down. The rim of a free body is where it stands on something else, whose normal is m.
+enum Slot {
+  area = LoadSlots::wetted_area,
+  at_surface,
+  pressure,  ///< in the scene's scale
+  depth,     ///< h
+  rim_length,
+  normal,
+  normal_moment = normal + 3,       ///< x cross n
+  deep_normal = normal_moment + 3,  ///< h n
+  deep_moment = deep_normal + 3,    ///< h x cross n
+  rim = deep_moment + 3,            ///< m
+  uplift = rim + 3,                 ///< the rim's pressure on the area that it encloses
+  uplift_moment = uplift + 3,
+  slot_end = uplift_moment + 3
+};
+static_assert(slot_end <= LoadSlots::per_surface);
+
+constexpr float units = 1 << 24;
+
+/// In the tank's frame; zero without gravity.
+Vec3d weight_of(const Liquid& liquid) {
+  return liquid.bodies.tank_pose().rotation.inverse()(liquid.scene.gravity) * liquid.scene.density;
+}
+
+double pressure_scale(const FluidScene& scene) { return scene.density * std::pow(scene.scales.speed, 2); }
+
+}  // namespace
+
+void sum_wetted_area(const Liquid& liquid) {
+  if (!liquid.has_solids() || !liquid.load_sums.view().is_open()) return;
+  PackContacts* packs = liquid.contacts.data();
+  const Vec3d* position = liquid.fields[FieldSet::position];
+  const SolidPushes pushes = liquid.solid_pushes();
+  const Vec3d weight = weight_of(liquid);
+  const Vec3f down = (weight / (norm(weight) + 1e-300)).as<float>();
+  const auto per_pascal = static_cast<float>(1 / pressure_scale(liquid.scene));
+
+  for_each_index(
+      "sum_wetted_area", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
+        PackContacts& pack = packs[slot];
+        pack.for_each([&](PackContacts::Plane& plane, int which, int row) {
+          const int surface = plane.surface[which];
+          const float a = lane(plane.area, which) * units;
+          if (surface < face_count || a == 0) return;
+          const Obstacle& obstacle = pushes.obstacles.all[surface - face_count];
+          if (obstacle.primitive.kind == ShapeKind::plane) return;
+          const int first = LoadSlots::of(surface);
+          const Vec3f n = lane_of(plane.normal, which);
+          const Vec3f x = pushes.arm(surface, position[row]) -
+                          n * static_cast<float>(lane(plane.distance, which) /
+                                                 (pushes.ticks_per_metre * obstacle.moment_origin.lever));
+          const float h = dot(x, down);
+          const float p = lane(plane.pressure, which) * per_pascal;
+          const AccumulatorView& sums = pushes.accumulator;
+          sums.add(row, first + area, Vec3f{1, lane(pack.surface, which), p} * a);
+          sums.add(row, first + depth, static_cast<std::int64_t>(a * h));
+          sums.add(row, first + normal, n * a);
+          sums.add(row, first + normal_moment, cross(x, n) * a);
+          sums.add(row, first + deep_normal, n * (a * h));
+          sums.add(row, first + deep_moment, cross(x, n) * (a * h));
+
+          for (int k = 0; k < pack.count; ++k) {
+            PackContacts::Plane& other = pack.planes[k];
+            if (lane(other.weight, which) == 0 || other.surface[which] == surface) continue;
+            const Vec3f m = lane_of(other.normal, which);
+            const float length = a * lane(other.area, which);
+            // Each piece of the rim stands for the triangle between it and the body's middle.
+            const Vec3f out = n - m * dot(n, m);
+            const Vec3f lift = m * (0.5F * length * dot(x, out) * p);
+            sums.add(row, first + rim_length, static_cast<std::int64_t>(length));
+            if (!obstacle.floats) continue;
+            sums.add(row, first + rim, m * length);
+            sums.add(row, first + uplift, lift);
+            sums.add(row, first + uplift_moment, cross(x, lift) * (2.0F / 3));
+          }
+        });
+      });
+}
+
+void close_wetted_area(Load& load, int solid, const Liquid& liquid, std::span<const std::int64_t> totals) {
+  const std::size_t first = LoadSlots::of(face_count + solid);
+  const auto number = [&](int slot) { return static_cast<double>(totals[first + slot]) / units; };
+  const auto vector = [&](int slot) { return vector_at(totals, first + slot) / units; };
+  const double wetted = number(area);
+  if (wetted == 0) return;
+  const FluidScene& scene = liquid.scene;
+  const Solid& shape = scene.solids->solids[solid];
+  const double lever = liquid.obstacles[solid].moment_origin.lever;
+  const double face = scene.spacing * scene.spacing;
+
+  // Water gets under any real body, so what a free one stands on leaves no opening.
+  Vec3d opening = vector(normal);
+  if (const Vec3d up = vector(rim) / (norm(vector(rim)) + 1e-9); shape.body)
+    opening -= up * std::max(dot(opening, up), 0.0);
+  const bool stands_alone = number(rim_length) < 1 && !shape.is_sheet();
+  const double by_chance = (stands_alone ? 0.25 : 0.04) * wetted;
+  const double closed = std::clamp(2 - norm(opening) / by_chance, 0.0, 1.0) *
+                        std::clamp(2 - number(at_surface) / (0.01 * wetted), 0.0, 1.0);
+
+  const double newtons = (1 - closed) * pressure_scale(scene) * scene.spacing * lever;
+  load.force += vector(uplift) * newtons;
+  load.torque += vector(uplift_moment) * (newtons * lever);
+
+  const Vec3d weight = weight_of(liquid);
+  const double rise = norm(weight) * lever;  // Pa, for each unit of h
+  const double at_center = (number(pressure) * pressure_scale(scene) - rise * number(depth)) / wetted;
+  load.force += vector(normal) * (closed * face * at_center);
+  load.torque += vector(normal_moment) * (closed * face * at_center * lever);
+  if (shape.is_endless() || shape.is_sheet()) return;
+  const double volume = shape.shape.volume();
+  const double measured = dot(vector(deep_normal), weight) / (norm(weight) + 1e-300) * face * lever;
+  if (!shape.body && std::abs(measured / volume - 1) > 0.15) return;
+  load.force += (vector(deep_normal) * (face * rise) - weight * volume) * closed;
+  load.torque += vector(deep_moment) * (face * rise * lever) * closed;
+}
+
+}  // namespace slosh

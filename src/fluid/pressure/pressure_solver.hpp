@@ -1,0 +1,35 @@
+#pragma once
+
+// Solves for a step's change of pressure, by flexible conjugate gradients (Notay 2000). Each iteration takes
+// a multigrid cycle and a Jacobi sweep as its direction, and one reduction, in integers.
+
+#include "fluid/pressure/free_bodies.hpp"
+#include "fluid/pressure/laplacian.hpp"
+#include "fluid/pressure/multigrid.hpp"
+
+namespace slosh {
+
+class PressureSolver {
+ public:
+  /// Memory that the solve may use, for the fields' rows and their padding.
+  struct Workspace {
+    Point* points;
+    float* three_columns;
+  };
+
+  PressureSolver(const FluidScene& scene, const Communicator& comm);
+
+  /// Adds the solution to `liquid.pressure`, and gives the count of iterations. It ends when one of them adds
+  /// less than the share `tolerance`, in the matrix's norm, and hardly moves the liquid. It uses up the
+  /// residual, and the `w` of `liquid.points`. Collective.
+  int solve(Liquid& liquid, const Laplacian& matrix, const Kick& kick, double tolerance,
+            const Workspace& workspace, FreeBodies& bodies);
+
+ private:
+  /// Sets the `w` of `z`, ghosts included, to an approximate solution for the residual.
+  void precondition(Liquid& liquid, const Laplacian& matrix, const FixedPoint& fixed, Point* z);
+
+  Multigrid multigrid_;
+};
+
+}  // namespace slosh
