@@ -60,7 +60,8 @@ Forecast forecast(const FluidScene& scene) {
 
   Forecast forecast;
   forecast.particles = filled.particles;
-  forecast.bytes_per_particle = 125 + 2.3 * neighbors + (scene.solver.stress_correction ? 50 : 0);
+  forecast.bytes_per_particle =
+      125 + 2.3 * neighbors * filled.crowding + (scene.solver.stress_correction ? 50 : 0);
   forecast.time_step = control.plan().dt;
   forecast.bounds = scene.tank.exists() ? scene.tank.box : filled.bounds;
   forecast.spacing = scene.spacing;

@@ -114,11 +114,24 @@ double spacing_for_count(const Section& section, double volume) {
 }
 
 /// The spacing that a fill asks for, by that key or by a count, if it does.
-std::optional<double> own_spacing(const Section& section, const Fill& fill, double spacing) {
-  if (section.has("spacing")) return section.number("spacing", {spacing / 4, 1e3 * spacing});
+std::optional<double> own_spacing(const Section& section, const Fill& fill, const Tank& tank,
+                                  double spacing) {
+  constexpr double closest = 0.25;  // spacings
+  if (section.has("spacing")) return section.number("spacing", {closest * spacing, 1e3 * spacing});
   if (!section.has("count")) return {};
   const double volume = std::min(fill.shape->volume(), volume_of(fill.bounds.size()));
-  return spacing_for_count(section, volume);
+  const bool is_closed = tank.exists() && std::ranges::count(tank.faces, Face::open) == 0;
+  const double room =
+      std::min(volume / std::pow(closest, 3), is_closed ? volume_of(tank.box.size()) : HUGE_VAL);
+  const double own = spacing_for_count(section, volume);
+  if (volume * std::pow(spacing / own, 3) > 1.1 * room) {
+    section.fail(
+        "count",
+        fmt::format("the shape holds about {:.0f} particles at fluid.spacing = {:g} m, and at most "
+                    "{:.0f} can be crowded into it. Leave fluid.spacing out, and it follows from the count",
+                    volume / std::pow(spacing, 3), spacing, room / std::pow(spacing, 3)));
+  }
+  return own;
 }
 
 void count_sites(const Section& section, Fill& fill) {
@@ -162,9 +175,10 @@ std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& 
       continue;
     }
     read_shape_fill(sections[i], tank, spacing, fills[i]);
-    const auto own = own_spacing(sections[i], fills[i], spacing);
+    const auto own = own_spacing(sections[i], fills[i], tank, spacing);
     if (own && std::abs(*own / spacing - 1) > slack) {
       fills[i].sites = sites_from_corner(fills[i].bounds, *own);
+      fills[i].crowding = std::max(std::pow(spacing / *own, 3), 1.0);
     } else {
       shared[i] = fills[i].bounds;
     }
@@ -206,10 +220,12 @@ FillSummary summarize(const std::vector<Fill>& fills) {
   FillSummary summary;
   for (const Fill& fill : fills) {
     summary.particles += fill.particles;
+    summary.crowding += fill.particles * (fill.crowding - 1);
     summary.ids += fill.id_count;
     summary.bounds = summary.bounds.joined(fill.bounds);
     summary.top_speed = std::max(summary.top_speed, fill.top_speed);
   }
+  summary.crowding = 1 + summary.crowding / std::max(summary.particles, 1.0);
   return summary;
 }
 

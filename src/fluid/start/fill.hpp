@@ -49,6 +49,7 @@ struct Fill {
   double particles = 0;       ///< exact for plain boxes and files, before overlaps are taken out
   Box bounds;
   double top_speed = 0;  ///< m/s
+  double crowding = 1;   ///< its particles' neighbours, over those at rest
 };
 
 /// Reads `[[fluid.fill]]`. Fills that touch share one lattice, which is fitted to the walls that they reach:
@@ -63,6 +64,7 @@ struct FillSummary {
   double particles = 0;
   Box bounds = Box::nothing();
   double top_speed = 0;
+  double crowding = 0;   ///< the mean over particles
   std::int64_t ids = 0;  ///< all lie below this
 };
 
