@@ -24,6 +24,19 @@ void read_blocks(const std::filesystem::path& path, const Take& take) {
   }
 }
 
+/// Has `write` fill the partial file, and then gives that its name.
+template <class Write>
+void write_aside(const std::filesystem::path& path, const Write& write) {
+  const std::filesystem::path partial = partial_path(path);
+  try {
+    write(File(partial, O_WRONLY | O_CREAT | O_TRUNC));
+  } catch (const std::system_error&) {
+    unlink(partial.c_str());
+    throw;
+  }
+  std::filesystem::rename(partial, path);
+}
+
 }  // namespace
 
 File::File(std::filesystem::path path, int flags)
@@ -72,14 +85,17 @@ File::Lock File::try_lock() const {
 std::filesystem::path partial_path(const std::filesystem::path& path) { return path.string() + ".partial"; }
 
 void replace_file(const std::filesystem::path& path, std::string_view bytes) {
-  const std::filesystem::path partial = partial_path(path);
-  try {
-    File(partial, O_WRONLY | O_CREAT | O_TRUNC).write(bytes);
-  } catch (const std::system_error&) {
-    unlink(partial.c_str());
-    throw;
-  }
-  std::filesystem::rename(partial, path);
+  write_aside(path, [&](const File& file) { file.write(bytes); });
+}
+
+void copy_whole_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  write_aside(to, [&](const File& file) {
+    read_blocks(from, [&](std::string_view block) {
+      file.write(block);
+      return true;
+    });
+    file.flush();
+  });
 }
 
 void flush_to_disk(const std::filesystem::path& path) { File(path, O_RDONLY).flush(); }
@@ -91,6 +107,16 @@ std::uint32_t file_checksum(const std::filesystem::path& path) {
     return true;
   });
   return static_cast<std::uint32_t>(checksum);
+}
+
+bool starts_with_checksum(const std::filesystem::path& path, std::uint32_t checksum) {
+  std::ifstream file(path, std::ios::binary);
+  uLong so_far = 0;
+  for (std::string line; so_far != checksum && std::getline(file, line);) {
+    line += '\n';
+    so_far = crc32_z(so_far, reinterpret_cast<const Bytef*>(line.data()), line.size());
+  }
+  return so_far == checksum;
 }
 
 bool has_more_lines_than(const std::filesystem::path& path, std::int64_t most) {

@@ -39,11 +39,17 @@ std::filesystem::path partial_path(const std::filesystem::path& path);
 /// Writes a whole file in one indivisible step.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Copies a file in one indivisible step, which has reached the disk on return.
+void copy_whole_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
 /// `File::flush` for a closed file, or for the names in a folder.
 void flush_to_disk(const std::filesystem::path& path);
 
 /// The CRC-32 of a file's contents.
 std::uint32_t file_checksum(const std::filesystem::path& path);
+
+/// Whether a text file, up to the end of one of its lines, has this CRC-32.
+bool starts_with_checksum(const std::filesystem::path& path, std::uint32_t checksum);
 
 /// Far quicker than reading the lines, so that a table past its limit is refused at once.
 bool has_more_lines_than(const std::filesystem::path& path, std::int64_t most);

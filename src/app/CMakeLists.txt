@@ -11,7 +11,7 @@ slosh_library(app_kokkos SOURCES machine/kokkos.cpp PRIVATE Kokkos::kokkos)
 
 slosh_library(app
   SOURCES
-    action.cpp case.cpp check.cpp examples.cpp info.cpp progress.cpp render.cpp run.cpp run_folder.cpp
+    action.cpp case.cpp check.cpp examples.cpp info.cpp input_files.cpp progress.cpp render.cpp run.cpp run_folder.cpp
     stop_requests.cpp summary.cpp text.cpp
     bench/bench.cpp bench/benchmark.cpp ${benchmark_sources}
     machine/launcher.cpp machine/limits.cpp machine/machine.cpp machine/memory.cpp machine/threads.cpp

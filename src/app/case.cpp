@@ -33,7 +33,9 @@ std::string doubt_about_spacing(const Section& root, const std::string& text, Sc
   return {};
 }
 
-Scene read_doubting_spacing(const SceneFile& file, const std::string& text, const SceneOptions& options) {
+Scene read_doubting_spacing(const SceneFile& file, const std::string& text, const SceneOptions& options,
+                            const std::optional<SceneFile>& earlier) {
+  if (earlier) file.continue_from(*earlier);
   try {
     return read_scene(file.root());
   } catch (const InputError& error) {
@@ -43,21 +45,23 @@ Scene read_doubting_spacing(const SceneFile& file, const std::string& text, cons
 
 }  // namespace
 
-Case::Case(const std::string& text, const SceneOptions& options)
+Case::Case(const std::string& text, const SceneOptions& options, const std::optional<SceneFile>& earlier)
     : file(text, options.path, options.overrides),
-      scene(read_doubting_spacing(file, text, options)),
+      scene(read_doubting_spacing(file, text, options, earlier)),
       forecast(slosh::forecast(scene)),
       output(read_output_settings(file.root().section("output"), scene, forecast)),
       picture(read_picture(file.root(), subject())) {
   file.reject_unknown_keys();
 }
 
-Case Case::load(const SceneOptions& options, const Communicator& comm) {
+Case Case::load(const SceneOptions& options, const Communicator& comm,
+                const std::optional<SceneFile>& earlier) {
   std::string text;
   on_root(comm, [&] { text = SceneFile::read(options.path); });
   comm.broadcast(text);
   std::optional<Case> loaded;
-  comm.together([&] { loaded.emplace(text, options); });  // a file that it names may be missing on one node
+  comm.together(
+      [&] { loaded.emplace(text, options, earlier); });  // a file that it names may be missing on one node
   return std::move(*loaded);
 }
 

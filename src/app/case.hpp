@@ -13,10 +13,11 @@ namespace slosh {
 
 /// A scene file, read and checked in full.
 struct Case {
-  /// Needs no MPI.
-  Case(const std::string& text, const SceneOptions& options);
+  /// Needs no MPI. `earlier` is the resolved scene of the run that is resumed, if there is one.
+  Case(const std::string& text, const SceneOptions& options, const std::optional<SceneFile>& earlier = {});
   /// The root alone reads the file. Collective.
-  static Case load(const SceneOptions& options, const Communicator& comm);
+  static Case load(const SceneOptions& options, const Communicator& comm,
+                   const std::optional<SceneFile>& earlier = {});
 
   Subject subject() const { return {forecast, scene.solids, scene.duration}; }
 

@@ -16,7 +16,10 @@ namespace {
 class Run {
  public:
   Run(const RunOptions& options, const Communicator& comm)
-      : options_(options), comm_(comm), input_(Case::load(options.scene, comm)), machine_(comm) {
+      : options_(options),
+        comm_(comm),
+        input_(Case::load(options.scene, comm, RunFolder::earlier_scene(options, comm))),
+        machine_(comm) {
     require_memory(input_, machine_, comm_);
     saved_ = folder_.emplace(options_, input_, comm_).load();
     if (saved_) {
@@ -34,6 +37,7 @@ class Run {
       return exit_status::finished;
     }
     say(comm_, machine_.description());
+    for (const std::string& notice : input_.file.notices()) say(comm_, notice);
     say(comm_, fmt::format("{} {} at {}, in {}", saved_ ? "Resuming" : "Starting",
                            count_text(static_cast<double>(simulation_->particle_count()), "particle"),
                            position_text(), options_.folder.string()));

@@ -20,15 +20,14 @@ constexpr std::string_view lock_name = ".lock";
 constexpr std::string_view scene_name = "scene.toml";
 constexpr std::string_view summary_name = "summary.json";
 constexpr std::string_view scene_mark = "# Resolved by slosh";
-// Among a checkpoint's numbers and texts.
+// Among a checkpoint's numbers.
 constexpr std::string_view bookmark_prefix = "output:";
-constexpr std::string_view checksum_prefix = "checksum:";
 
 /// The first thing in `folder` that a run would write over.
 std::optional<std::string_view> first_record(const fs::path& folder) {
   for (const std::string_view name : std::initializer_list<std::string_view>{
            scene_name, summary_name, "checkpoint.h5", "checkpoint.previous.h5", "stats.csv", "probes.csv",
-           "steering.csv", "snapshots.hdf.series", "snapshots", "frames"}) {
+           "peaks.csv", "steering.csv", "snapshots.hdf.series", "snapshots", "frames"}) {
     if (fs::exists(folder / name)) return name;
   }
   return {};
@@ -62,9 +61,7 @@ RunFolder::RunFolder(const RunOptions& options, const Case& input, Communicator 
   on_root(comm_, [&] {
     lock();
     refuse_overwriting(path_, options.resume);
-    for (const auto& [key, file] : input_.file.files()) {
-      file_checksums_[std::string(checksum_prefix) + key] = std::to_string(file_checksum(file));
-    }
+    files_.emplace(input_.file);
   });
 }
 
@@ -74,6 +71,16 @@ RunFolder::~RunFolder() {
   if (std::distance(fs::directory_iterator(path_, error), {}) != 1) return;
   fs::remove(path_ / lock_name, error);
   fs::remove(path_, error);
+}
+
+std::optional<SceneFile> RunFolder::earlier_scene(const RunOptions& options, const Communicator& comm) {
+  const fs::path path = options.folder / scene_name;
+  std::string text;
+  on_root(comm, [&] {
+    if (options.resume && has_resolved_scene(options.folder)) text = SceneFile::read(path);
+  });
+  comm.broadcast(text);
+  return text.empty() ? std::nullopt : std::optional(SceneFile(text, path));
 }
 
 void RunFolder::lock() {
@@ -94,27 +101,22 @@ void RunFolder::lock() {
 void RunFolder::refuse_changes(const std::string& earlier_scene,
                                const std::map<std::string, std::string>& texts) const {
   std::vector<std::string> keys = input_.file.differences(SceneFile(earlier_scene, path_ / scene_name));
-  std::erase_if(keys, [](const std::string& key) {
-    return key == "run.duration" || key.starts_with("output.") || key.starts_with("picture.");
+  std::erase_if(keys, [&](const std::string& key) {
+    return key == "run.duration" || key.starts_with("output.") || key.starts_with("picture.") ||
+           input_.file.files().contains(key);  // a file may move
   });
-  // A file may move, but not change.
-  for (const auto& [name, checksum] : file_checksums_) {
-    if (!texts.contains(name)) continue;
-    const std::string key = name.substr(checksum_prefix.size());
-    std::erase(keys, key);
-    if (texts.at(name) != checksum) keys.push_back("the contents of " + key);
-  }
+  for (const std::string& key : files_->changed_since(texts)) keys.push_back("the contents of " + key);
   if (keys.empty()) return;
   throw InputError(
       fmt::format("the run in {} cannot be resumed with a change to {}; only run.duration, [output] and "
-                  "[picture] may change, and {} has the values that it ran with",
+                  "[picture] may change, a motion's table may gain rows at its end, and {} has the values "
+                  "that it ran with",
                   path_.string(), fmt::join(keys, ", "), (path_ / scene_name).string()));
 }
 
 std::optional<SavedRun> RunFolder::load() const {
-  std::optional<Checkpoint> checkpoint = read_checkpoint(path_, comm_, [&](const std::string& notice) {
-    if (comm_.is_root()) fmt::print(stderr, "slosh: {}\n", notice);
-  });
+  std::optional<Checkpoint> checkpoint =
+      read_checkpoint(path_, comm_, [&](const std::string& notice) { notify(comm_, notice); });
   on_root(comm_, [&] {
     if (checkpoint) {
       if (!checkpoint->texts.contains("scene") || !checkpoint->texts.contains("summary")) {
@@ -141,7 +143,8 @@ std::optional<SavedRun> RunFolder::load() const {
 }
 
 void RunFolder::save(SavedRun run) const {
-  Checkpoint checkpoint{std::move(run.state), file_checksums_};
+  Checkpoint checkpoint{std::move(run.state),
+                        files_ ? files_->fingerprints() : std::map<std::string, std::string>{}};
   checkpoint.texts["scene"] = input_.file.resolved();
   checkpoint.texts["summary"] = run.summary;
   for (const auto& [name, values] : run.bookmarks) {
@@ -154,7 +157,7 @@ void RunFolder::write_scene() const {
   on_root(comm_, [&] {
     replace_file(path_ / scene_name,
                  fmt::format("{} {} (commit {}). Running this file repeats the run.\n\n{}", scene_mark,
-                             version(), commit(), input_.file.resolved()));
+                             version(), commit(), input_.file.resolved(files_->copy_into(path_))));
     flush_to_disk(path_ / scene_name);
   });
 }

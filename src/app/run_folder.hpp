@@ -5,6 +5,7 @@
 #include <string>
 
 #include "app/case.hpp"
+#include "app/input_files.hpp"
 #include "app/outputs/outputs.hpp"
 #include "io/files.hpp"
 
@@ -27,10 +28,14 @@ class RunFolder {
   /// Removes a folder that was made for nothing.
   ~RunFolder();
 
+  /// The resolved scene of the run that `options` would resume, if there is one.
+  static std::optional<SceneFile> earlier_scene(const RunOptions& options, const Communicator& comm);
+
   /// The state to continue from, or nothing if the run starts at t = 0. Refuses changed physics.
   std::optional<SavedRun> load() const;
   void save(SavedRun run) const;
 
+  /// With a copy of each file that it names.
   void write_scene() const;
   void write_summary(const std::string& summary) const;
 
@@ -42,7 +47,7 @@ class RunFolder {
   std::filesystem::path path_;
   const Case& input_;
   Communicator comm_;
-  std::map<std::string, std::string> file_checksums_;  ///< of the files that the scene names, by key
+  std::optional<InputFiles> files_;  ///< on the root
   std::optional<File> lock_;
   bool made_here_ = false;
 };

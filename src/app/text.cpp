@@ -50,6 +50,10 @@ void say(const Communicator& comm, std::string_view line) {
   std::fflush(stdout);
 }
 
+void notify(const Communicator& comm, std::string_view text) {
+  if (comm.is_root()) fmt::print(stderr, "slosh: {}\n", text);
+}
+
 void print_labelled(std::string_view label, std::string_view text) { fmt::print("{:<22} {}\n", label, text); }
 
 }  // namespace slosh

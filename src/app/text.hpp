@@ -21,6 +21,8 @@ std::optional<double> seconds_from_clock(const std::string& text);
 
 /// Prints a line on the root, at once.
 void say(const Communicator& comm, std::string_view line);
+/// Prints "slosh: text" on the root's standard error.
+void notify(const Communicator& comm, std::string_view text);
 /// One line of a report that has labels on its left.
 void print_labelled(std::string_view label, std::string_view text);
 

@@ -13,15 +13,17 @@
 #include <set>
 #include <string>
 
-#include "scene/section.hpp"
+#include "scene/scene_file.hpp"
 
 namespace slosh {
 
 /// What a SceneFile and its Sections share. Private to this folder, which keeps toml++ out of the others.
 struct Document {
   toml::table root;
+  toml::table earlier;  ///< the resolved scene of the run that this one resumes
   std::filesystem::path path;
-  std::map<std::string, std::filesystem::path> files;
+  std::map<std::string, InputFile> files;
+  std::vector<std::string> notices;
   std::map<const toml::table*, std::set<std::string, std::less<>>> asked;  ///< the keys that readers know
 
   /// "file:line: name", or "--set name" for a value from the command line.

@@ -165,19 +165,27 @@ std::string SceneFile::read(const std::filesystem::path& path) {
   return text;
 }
 
+void SceneFile::continue_from(const SceneFile& earlier) const {
+  document_->earlier = earlier.document_->root;
+}
+
 Section SceneFile::root() const {
   return Section(std::make_shared<Section::Table>(Section::Table{document_, &document_->root, "", nullptr}));
 }
 
 void SceneFile::reject_unknown_keys() const { reject_unknown(*document_, document_->root, ""); }
 
-std::string SceneFile::resolved() const {
+std::string SceneFile::resolved(const std::map<std::string, std::filesystem::path>& moved) const {
+  toml::table root = document_->root;
+  for (const auto& [key, path] : moved) root.at_path(key).as_string()->get() = path.string();
   std::ostringstream text;
-  text << toml::toml_formatter(document_->root, toml::format_flags::allow_unicode_strings) << '\n';
+  text << toml::toml_formatter(root, toml::format_flags::allow_unicode_strings) << '\n';
   return text.str();
 }
 
-const std::map<std::string, std::filesystem::path>& SceneFile::files() const { return document_->files; }
+const std::map<std::string, InputFile>& SceneFile::files() const { return document_->files; }
+
+const std::vector<std::string>& SceneFile::notices() const { return document_->notices; }
 
 std::vector<std::string> SceneFile::differences(const SceneFile& earlier) const {
   Leaves ours;

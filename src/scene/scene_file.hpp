@@ -12,6 +12,12 @@ namespace slosh {
 
 struct Document;
 
+/// A file that a scene names.
+struct InputFile {
+  std::filesystem::path path;
+  std::vector<std::uint64_t> row_hashes;  ///< of a table that may grow: of the rows up to each, as read
+};
+
 /// A scene's TOML document, with the overrides of the command line applied. It never communicates: every rank
 /// reads the same text and so meets the same errors.
 class SceneFile {
@@ -24,16 +30,22 @@ class SceneFile {
   /// The text of the file at `path`.
   static std::string read(const std::filesystem::path& path);
 
+  /// Call before reading, with the resolved scene of the run that this one resumes.
+  void continue_from(const SceneFile& earlier) const;
+
   Section root() const;
 
   /// Call once all readers have had their turn.
   void reject_unknown_keys() const;
 
-  /// The scene as TOML, with every override and every default that was asked for, and with absolute paths.
-  std::string resolved() const;
+  /// The scene as TOML, with every override and every default that was asked for. Paths are absolute, but
+  /// for those that `moved` gives by full key.
+  std::string resolved(const std::map<std::string, std::filesystem::path>& moved = {}) const;
 
   /// The files that readers have asked for, by full key.
-  const std::map<std::string, std::filesystem::path>& files() const;
+  const std::map<std::string, InputFile>& files() const;
+  /// What readers have had to tell the user.
+  const std::vector<std::string>& notices() const;
 
   /// The full names of the keys whose values differ from those of a resolved scene. A key that an earlier
   /// version did not have is no difference while it keeps its default.

@@ -85,6 +85,11 @@ double Section::number(std::string_view key, Range range, std::optional<double> 
   return checked_number(*this, key, table_->value(*this, key, fallback), range);
 }
 
+double Section::kept_number(std::string_view key, Range range, std::optional<double> fallback) const {
+  const auto earlier = table_->document->earlier.at_path(full_key(table_->name, key)).value<double>();
+  return number(key, range, earlier ? earlier : fallback);
+}
+
 std::int64_t Section::integer(std::string_view key, Range range, std::optional<std::int64_t> fallback) const {
   const toml::node& node = table_->value(*this, key, fallback);
   const double value = checked_number(*this, key, node, range);
@@ -138,8 +143,12 @@ std::filesystem::path Section::file(std::string_view key) const {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) fail(key, "there is no file " + path.string());
   table_->find(key)->as_string()->get() = path.string();
-  table_->document->files[full_key(table_->name, key)] = path;
+  table_->document->files[full_key(table_->name, key)].path = path;
   return path;
+}
+
+void Section::allow_more_rows(std::string_view key, std::vector<std::uint64_t> row_hashes) const {
+  table_->document->files.at(full_key(table_->name, key)).row_hashes = std::move(row_hashes);
 }
 
 int Section::choice(std::string_view key, const std::vector<std::string>& names,
@@ -183,6 +192,10 @@ std::string Section::place(std::string_view key) const {
 
 void Section::fail(std::string_view key, std::string_view problem) const {
   throw InputError(fmt::format("{}: {}", place(key), problem));
+}
+
+void Section::notify(std::string_view key, std::string_view text) const {
+  table_->document->notices.push_back(fmt::format("{}: {}", place(key), text));
 }
 
 }  // namespace slosh

@@ -26,13 +26,14 @@ inline constexpr Range positive{0, HUGE_VAL, true};
 /// One table of a scene file. A getter checks type and range, and throws an InputError that names file, line
 /// and key. A getter without a fallback requires its key. Fallbacks are written back, so that the document
 /// turns into the resolved scene as it is read. Keys match in any letter case, and those that nobody asks for
-/// are errors
-/// (`SceneFile::reject_unknown_keys`).
+/// are errors (`SceneFile::reject_unknown_keys`).
 class Section {
  public:
   bool has(std::string_view key) const;
 
   double number(std::string_view key, Range range, std::optional<double> fallback = {}) const;
+  /// For a fallback that follows from the run's duration: a resumed run keeps the value that it had.
+  double kept_number(std::string_view key, Range range, std::optional<double> fallback) const;
   std::int64_t integer(std::string_view key, Range range, std::optional<std::int64_t> fallback = {}) const;
   bool flag(std::string_view key, bool fallback) const;
   Vec3d vector(std::string_view key, std::optional<Vec3d> fallback = {}) const;
@@ -41,6 +42,8 @@ class Section {
   std::vector<std::string> texts(std::string_view key, const std::vector<std::string>& fallback) const;
   /// An existing file, found relative to the scene.
   std::filesystem::path file(std::string_view key) const;
+  /// Lets that file gain rows when a run is resumed: see `InputFile::row_hashes`.
+  void allow_more_rows(std::string_view key, std::vector<std::uint64_t> row_hashes) const;
 
   /// The place of the key's text among `names`, whatever its letter case.
   int choice(std::string_view key, const std::vector<std::string>& names,
@@ -66,6 +69,8 @@ class Section {
   std::string place(std::string_view key = {}) const;
   /// Throws an InputError that reads "file:line: full.key: problem".
   [[noreturn]] void fail(std::string_view key, std::string_view problem) const;
+  /// Adds "file:line: full.key: text" to what the user is told about a scene that is valid.
+  void notify(std::string_view key, std::string_view text) const;
 
  private:
   friend class SceneFile;

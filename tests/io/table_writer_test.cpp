@@ -33,5 +33,12 @@ TEST(TableWriter, ContinuesAfterTheKeptRows) {
   EXPECT_EQ(after_appending("old\n1\n", 0, {{"t", 9}}), "t\n9\n");
 }
 
+TEST(Files, KnowTheirEarlierLinesByChecksum) {
+  const ScratchFolder folder;
+  const std::uint32_t earlier = file_checksum(folder.write("t.csv", "t,x\r\n0,1\r\n"));
+  EXPECT_TRUE(starts_with_checksum(folder.write("t.csv", "t,x\r\n0,1\r\n1,2\r\n"), earlier));
+  EXPECT_FALSE(starts_with_checksum(folder.write("t.csv", "t,x\r\n0,15\r\n1,2\r\n"), earlier));
+}
+
 }  // namespace
 }  // namespace slosh

@@ -88,7 +88,7 @@ def settings_in(table, path=""):
 
 
 def test_every_key_that_the_program_reads_is_in_the_manual():
-    getters = "number|integer|flag|vector|texts?|file|choices?"
+    getters = "number|kept_number|integer|flag|vector|texts?|file|choices?"
     read = set(re.findall(rf'\.(?:{getters})(?:<\w+>)?\(\s*"(\w+)"', SOURCE))
     assert {"spacing", "opening_angle", "snapshot_interval", "period"} <= read
     assert read - {row.key for row in ROWS} == set()
