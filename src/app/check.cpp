@@ -38,6 +38,8 @@ void check_scene(const SceneOptions& options, int ranks) {
                              count_text(snapshots, "snapshot"), bytes_text(snapshot_bytes),
                              input.output.snapshot_writing.compression > 0 ? " before compression" : ""));
 
+  for (const std::string& notice : input.file.notices()) fmt::print("{}\n", notice);
+
   require_memory_for_one_rank(input, ranks);
   fmt::print("{} is valid.\n", options.path.string());
 }
