@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/table_reader.hpp"
@@ -13,18 +12,19 @@ namespace slosh {
 
 /// Where a table keeps the columns asked for.
 struct TableHeader {
+  struct Source {
+    std::size_t cell;
+    double factor;  ///< to the column's unit
+  };
+
   char separator = ',';
-  std::size_t width = 0;                          ///< cells in the header
-  std::vector<std::optional<std::size_t>> cells;  ///< for each column asked for
+  std::vector<std::string> titles;             ///< for each cell
+  std::vector<std::optional<Source>> sources;  ///< for each column asked for
 };
 
-/// Reads up to and including the first record that names every required column.
-TableHeader find_header(TableRecords& records, const std::vector<TableColumn>& columns);
-
-/// Refuses the present record if it states a unit other than the column's.
-void check_unit(const TableRecords& records, const TableColumn& column, std::string_view stated);
-
-/// Only the letters, digits and non-ASCII characters of `text`, in lower case.
-std::string folded(std::string_view text);
+/// Reads on to the first row of numbers, which is then the present record. `titles`, if there are any, take
+/// the place of the file's own.
+TableHeader find_header(TableRecords& records, const std::vector<TableColumn>& columns,
+                        const std::vector<std::string>& titles);
 
 }  // namespace slosh

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "io/table_header.hpp"
 #include "io/table_records.hpp"
+#include "io/table_titles.hpp"
 
 namespace slosh {
 namespace {
@@ -95,17 +97,10 @@ class NumberReader {
   std::string digits_;
 };
 
-/// A spreadsheet's "#N/A" or "#DIV/0!" is a failed cell, not a comment.
-bool is_comment(std::string_view record) {
-  if (!record.starts_with('#')) return false;
-  const std::string_view word = record.substr(1, record.find_first_of(",;\t| ") - 1);
-  return !(word == "N/A" || word == "NV" || word.ends_with('!') || word.ends_with('?'));
-}
-
-bool is_units_row(const std::vector<std::string_view>& cells, const TableHeader& header) {
-  return std::ranges::none_of(header.cells, [&](std::optional<std::size_t> cell) {
-    return cell && cells[*cell].find_first_of("0123456789") <= 2;
-  });
+/// Whether a cell looks like a number other than zero.
+bool is_data(std::string_view cell) {
+  return cell.find_first_not_of("0123456789+-.,' eE") == std::string_view::npos &&
+         cell.find_first_of("123456789") < cell.find_first_of("eE");
 }
 
 void reject_totals(const TableRecords& records, const std::vector<std::string_view>& cells) {
@@ -118,62 +113,54 @@ void reject_totals(const TableRecords& records, const std::vector<std::string_vi
 
 }  // namespace
 
-std::vector<bool> read_table(const std::filesystem::path& path, const std::vector<TableColumn>& columns,
-                             const std::function<void(const TableRow&)>& on_row) {
-  TableRecords records(path);
-  const TableHeader header = find_header(records, columns);
-  const std::int64_t header_line = records.line();
+TableSummary read_table(const TableFile& file, const std::vector<TableColumn>& columns,
+                        const std::function<void(const TableRow&)>& on_row) {
+  TableRecords records(file.path);
+  const TableHeader header = find_header(records, columns, file.titles);
+  const std::size_t width = header.titles.size();
   NumberReader numbers(records, header.separator);
+
+  TableSummary summary;
+  std::vector<std::size_t> idle(file.titles.empty() ? width : 0);  // cells that have shown no data so far
+  std::iota(idle.begin(), idle.end(), 0);
+  for (const auto& source : header.sources) {
+    summary.found.push_back(source.has_value());
+    if (source) std::erase(idle, source->cell);
+  }
 
   std::vector<std::string_view> cells;
   std::vector<double> values(columns.size());
   std::int64_t rows = 0;
-  while (records.next()) {
+  do {
     if (is_comment(records.text())) continue;
     split_cells(records.text(), header.separator, cells);
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     if (cells.empty()) continue;
-    if (cells.size() > header.width || (header.separator == ' ' && cells.size() < header.width)) {
-      records.fail(fmt::format("this row has {} cells, but the header has {}{}", cells.size(), header.width,
+    if (cells.size() > width || (header.separator == ' ' && cells.size() < width)) {
+      records.fail(fmt::format("this row has {} cells, but the header has {}{}", cells.size(), width,
                                header.separator == ',' ? "; decimal commas need ';' between cells" : ""));
     }
-    cells.resize(header.width);
     reject_totals(records, cells);
+    const auto cell = [&](std::size_t i) { return i < cells.size() ? cells[i] : std::string_view(); };
 
-    const bool units = rows == 0 && is_units_row(cells, header);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (!header.cells[i]) {
-        values[i] = *columns[i].fallback;
-      } else if (units) {
-        check_unit(records, columns[i], cells[*header.cells[i]]);
-      } else {
-        values[i] = numbers.read(cells[*header.cells[i]], columns[i].name);
-      }
+      const auto& source = header.sources[i];
+      values[i] = source ? numbers.read(cell(source->cell), header.titles[source->cell]) * source->factor
+                         : *columns[i].fallback;
+      if (std::abs(values[i]) > largest_table_number)
+        records.fail("a number in this row is too large to work with");
     }
-    if (!units) on_row({values, rows++, records.line()});
-  }
-  if (rows == 0) records.fail("there are no rows of numbers below this header", header_line);
+    const auto reached = std::ranges::lower_bound(idle, cells.size());
+    idle.erase(std::remove_if(idle.begin(), reached,
+                              [&](std::size_t i) {
+                                if (is_data(cells[i])) summary.unread.push_back(header.titles[i]);
+                                return is_data(cells[i]);
+                              }),
+               reached);
+    on_row({values, summary.found, rows++, records.line()});
+  } while (records.next());
   numbers.finish();
-
-  std::vector<bool> present;
-  for (const auto& cell : header.cells) present.push_back(cell.has_value());
-  return present;
-}
-
-std::vector<TableColumn> position_and_velocity_columns() {
-  std::vector<TableColumn> columns(6);
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::string name(1, "xyz"[axis]);
-    const std::string index = std::to_string(axis);
-    columns[axis] = {
-        name, "m", {}, {"position " + name, "pos " + name, name + " position", "points " + index}};
-    columns[3 + axis] = {"v" + name,
-                         "m/s",
-                         0.0,
-                         {"velocity " + name, "vel " + name, name + " velocity", "velocity " + index,
-                          "u" + name, std::string(1, "uvw"[axis])}};
-  }
-  return columns;
+  return summary;
 }
 
 }  // namespace slosh

@@ -108,6 +108,12 @@ void TableRecords::fail(std::string_view problem, std::int64_t line) const {
   throw InputError(fmt::format("{}:{}: {}", path_.string(), line > 0 ? line : line_, problem));
 }
 
+bool is_comment(std::string_view record) {
+  if (!record.starts_with('#')) return false;
+  const std::string_view word = record.substr(1, record.find_first_of(",;\t| ") - 1);
+  return !(word == "N/A" || word == "NV" || word.ends_with('!') || word.ends_with('?'));
+}
+
 void split_cells(std::string_view record, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
   const auto separates = [&](char c) { return c == separator || (separator == ' ' && c == '\t'); };

@@ -40,6 +40,9 @@ class TableRecords {
   std::int64_t lines_ended_ = 0;
 };
 
+/// A spreadsheet's "#N/A" or "#DIV/0!" is a failed cell, not a comment.
+bool is_comment(std::string_view record);
+
 /// Splits a record into cells, without their quotes and outer blanks. A blank as `separator` stands for any
 /// run of blanks.
 void split_cells(std::string_view record, char separator, std::vector<std::string_view>& cells);

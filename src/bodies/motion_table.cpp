@@ -3,90 +3,99 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <bit>
+#include <numeric>
 
-#include "domains/error.hpp"
-#include "io/files.hpp"
-#include "io/table_reader.hpp"
+#include "bodies/motion_curve.hpp"
+#include "bodies/motion_record.hpp"
+#include "domains/hash.hpp"
 
 namespace slosh {
 namespace {
 
-constexpr std::int64_t most_lines = 10'000'000;
+using Curve = std::function<double(double)>;
 
-struct Row {
-  double time;
-  std::array<double, 6> values;  ///< the shift, then the angles
-};
-using Rows = std::vector<Row>;
-
-/// The weighted harmonic mean of the chords on either side, which keeps the curve monotone (Fritsch and
-/// Butland).
-double slope(const Rows& rows, std::size_t row, int column) {
-  const auto chord = [&](std::size_t k) {
-    return (rows[k + 1].values[column] - rows[k].values[column]) / (rows[k + 1].time - rows[k].time);
-  };
-  if (row == 0) return chord(0);
-  if (row + 1 == rows.size()) return chord(row - 1);
-  if (chord(row - 1) * chord(row) <= 0) return 0;
-  const double before = rows[row].time - rows[row - 1].time;
-  const double after = rows[row + 1].time - rows[row].time;
-  return 3 * (before + after) / ((before + 2 * after) / chord(row - 1) + (2 * before + after) / chord(row));
-}
-
-/// Past the last row, which a run's last step may reach, the motion keeps its speed.
-Motion::Offset interpolated(const Rows& rows, double time) {
-  const auto row = static_cast<std::size_t>(
-      std::ranges::upper_bound(rows.begin() + 1, rows.end() - 1, time, {}, &Row::time) - rows.begin() - 1);
-  const double span = rows[row + 1].time - rows[row].time;
-  const double s = std::min((time - rows[row].time) / span, 1.0);
-  const double overrun = std::max(time - rows.back().time, 0.0);
-  const auto value = [&](int column) {
-    const double end_slope = slope(rows, row + 1, column);
-    return std::lerp(rows[row].values[column], rows[row + 1].values[column], s * s * (3 - 2 * s)) +
-           span * s * (1 - s) * ((1 - s) * slope(rows, row, column) - s * end_slope) + overrun * end_slope;
-  };
-  return {{value(0), value(1), value(2)}, Rotation::from_degrees({value(3), value(4), value(5)})};
-}
-
-Rows read_rows(const std::filesystem::path& path) {
-  const std::vector<TableColumn> columns{{"time", "s", {}, {"t"}},
-                                         {"x", "m", 0, {"surge", "dx", "tx"}},
-                                         {"y", "m", 0, {"sway", "dy", "ty"}},
-                                         {"z", "m", 0, {"heave", "dz", "tz"}},
-                                         {"rx", "deg", 0, {"roll", "rotate_x"}},
-                                         {"ry", "deg", 0, {"pitch", "rotate_y"}},
-                                         {"rz", "deg", 0, {"yaw", "rotate_z"}}};
-  if (has_more_lines_than(path, most_lines + 1))  // with the header
-    throw InputError(fmt::format("{} has more than {} lines", path.string(), most_lines));
-  Rows rows;
-  const std::vector<bool> found = read_table(path, columns, [&](const TableRow& row) {
-    if (!rows.empty() && row.values[0] <= rows.back().time) {
-      throw InputError(fmt::format("{}:{}: the times are out of order: {} s follows {} s", path.string(),
-                                   row.line, row.values[0], rows.back().time));
+/// Of the numbers as read, so that a table may be saved anew in any form. A zero counts as an absent column.
+std::vector<std::uint64_t> row_hashes(const MotionRecord& record) {
+  std::vector<std::uint64_t> hashes;
+  std::uint64_t hash = 0;
+  for (const double time : record.times) {
+    hash = scramble(hash ^ std::bit_cast<std::uint64_t>(time + 0.0));
+    for (std::size_t i = 0; i < record.columns.size(); ++i) {
+      const auto& [values, derivative] = record.columns[i];
+      if (values.empty() || values[hashes.size()] == 0) continue;
+      hash =
+          scramble(scramble(hash + 3 * i + derivative) ^ std::bit_cast<std::uint64_t>(values[hashes.size()]));
     }
-    rows.push_back({row.values[0], {}});
-    std::ranges::copy(row.values.subspan(1), rows.back().values.begin());
-  });
-  if (std::ranges::count(found, true) == 1) {
-    throw InputError(path.string() + " has none of the columns x, y, z (m) and rx, ry, rz (degrees)");
+    hashes.push_back(hash);
   }
-  return rows;
+  return hashes;
+}
+
+/// Puts the record on the run's clock. One that would begin only after the run's end is on another clock,
+/// such as a logger's.
+void set_clock(const Section& section, double duration, MotionRecord& record) {
+  const double first = record.times.front();
+  const double last = record.times.back();
+  const double start = section.kept_number("start", any_number, first >= duration ? first : 0);
+  if (record.times.size() < 2 || last - start < duration * (1 - 1e-9) - 1e-15 * std::abs(start)) {
+    section.fail("file",
+                 fmt::format("{} is too short: it covers {} to {} s, but the run lasts from {} to {} s",
+                             record.path.string(), first, last, start, start + duration));
+  }
+  for (double& time : record.times) time -= start;
+  if (std::ranges::adjacent_find(record.times) != record.times.end()) {
+    section.fail("start", "is too far from the times of " + record.path.string());
+  }
+  if (first > start)
+    section.notify("file", fmt::format("the motion waits until t = {:g} s for its first row", first - start));
+}
+
+/// An accelerometer at rest reads 1 g, which would be simulated on top of the scene's gravity.
+void refuse_gravity(const Section& section, const Samples& accelerations, const std::string& name) {
+  const double mean = std::reduce(accelerations.values.begin(), accelerations.values.end()) /
+                      static_cast<double>(accelerations.size());
+  if (std::abs(std::abs(mean) / 9.81 - 1) > 0.05) return;
+  section.fail("file",
+               fmt::format("the column {} has a mean of {:.3g} m/s^2, as if it included gravity. Subtract "
+                           "that; or, for a true fall or launch, give velocities",
+                           name, mean));
+}
+
+Curve curve_of(const Section& section, const MotionRecord& record, std::size_t index, bool smooth) {
+  const auto& [values, derivative] = record.columns[index];
+  if (values.empty()) return [](double /*time*/) { return 0.0; };
+  const std::string name = motion_column_name(index, derivative);
+  const std::vector<double> times = smooth ? sampling_times({record.times, values}) : record.times;
+  const Samples samples{times, values};
+  if (derivative == 2 && index < 3) refuse_gravity(section, samples, name);
+
+  const double negligible = index < 3 ? 1.5e-3 : 0.15;  // what rounding to 1 mm, or to 0.1 degrees, gives
+  const double tolerance = smooth && derivative < 2 ? noise_bound(samples, negligible) : 0;
+  const auto [low, high] = std::ranges::minmax(values);
+  if (tolerance > 1e-3 * (high - low)) {
+    section.notify("file",
+                   fmt::format("the column {} is smoothed by up to {:.2g} {}{}, its rounding or noise", name,
+                               tolerance, index < 3 ? "m" : "degrees", derivative == 1 ? "/s" : ""));
+  }
+  return motion_curve(samples, derivative, tolerance);
 }
 
 }  // namespace
 
 Motion read_motion_table(const Section& section, const Vec3d& pivot, double duration) {
-  const std::filesystem::path path = section.file("file");
-  Rows rows = read_rows(path);
-  if (rows.size() < 2 || rows.front().time > 0 || rows.back().time < duration * (1 - 1e-9)) {
-    section.fail("file",
-                 fmt::format("{} is too short: it covers {:g} to {:g} s, but the run lasts from 0 to {:g} s",
-                             path.string(), rows.front().time, rows.back().time, duration));
-  }
-  const double end = rows.back().time;
-  return {pivot, end, [rows = std::make_shared<const Rows>(std::move(rows))](double time) {
-            return interpolated(*rows, time);
+  MotionRecord record = read_motion_record(section);
+  section.allow_more_rows("file", row_hashes(record));
+  set_clock(section, duration, record);
+
+  const bool smooth = section.flag("smooth", true);
+  std::array<Curve, 6> curves;
+  for (std::size_t i = 0; i < curves.size(); ++i) curves[i] = curve_of(section, record, i, smooth);
+  return {pivot, record.times.back(), [curves, z_first = record.turns_z_first](double time) {
+            const Vec3d angles{curves[3](time), curves[4](time), curves[5](time)};
+            return Motion::Offset{
+                {curves[0](time), curves[1](time), curves[2](time)},
+                z_first ? Rotation::from_degrees(-angles).inverse() : Rotation::from_degrees(angles)};
           }};
 }
 

@@ -4,8 +4,7 @@
 
 namespace slosh {
 
-/// Reads the table that `section` names, which must cover 0 to `duration`. Between rows it follows a smooth
-/// curve that never overshoots, so that a coarse table neither jerks the liquid nor invents a swing.
+/// The motion that follows the file which `section` names. That must last until `duration`.
 Motion read_motion_table(const Section& section, const Vec3d& pivot, double duration);
 
 }  // namespace slosh

@@ -28,27 +28,49 @@ void read_model(const Section& section, std::size_t index, BodyFill& fill) {
   fill.dispersion = section.number("dispersion", {0, 1}, 0.1);
 }
 
+/// The root mean square of vectors about their mean, by Welford's update.
+class Spread {
+ public:
+  void add(const Vec3d& value) {
+    const Vec3d offset = value - mean_;
+    mean_ += offset / ++count_;
+    squares_ += dot(offset, value - mean_);
+  }
+  double rms() const { return std::sqrt(squares_ / count_); }
+
+ private:
+  Vec3d mean_;
+  double count_ = 0, squares_ = 0;
+};
+
 void survey_file(const Section& section, BodyFill& fill) {
   if (section.has("model")) section.fail("model", "give either a model or a file");
   fill.kind = FillKind::file;
-  fill.file = section.file("file");
   fill.shares_mass = section.has("mass");
   if (fill.shares_mass) fill.mass = section.number("mass", masses);
 
   fill.bounds = Box::nothing();
+  const std::string path = section.file("file").string();
+  Spread places, velocities;
   const auto note = [&](const FileParticle& body) {
     fill.count += 1;
     if (body.mass < 0 || body.mass > masses.max) {
-      section.fail(
-          "file", fmt::format("{}: the body in row {}, {}, has a mass of {}, which is {}", fill.file.string(),
-                              fill.count, body.place(), body.mass, body.mass < 0 ? "negative" : "too large"));
+      section.fail("file",
+                   fmt::format("{}: the body in row {}, {}, has a mass of {}, which is {}", path, fill.count,
+                               body.place(), body.mass, body.mass < 0 ? "negative" : "too large"));
     }
     fill.id_span = std::max(fill.id_span, body.id + 1);
     fill.mass += body.mass;
+    fill.heaviest = std::max(fill.heaviest, body.mass);
+    places.add(body.position);
+    velocities.add(body.velocity);
     fill.bounds = fill.bounds.joined(Box{body.position, body.position}.shifted(fill.center));
   };
-  for_each_particle_in(fill.file, note, !fill.shares_mass);
-  if (fill.count == 0) section.fail("file", fill.file.string() + " holds no bodies");
+  fill.file = survey_particle_file(section, note, !fill.shares_mass);
+  if (fill.count == 0) section.fail("file", path + " holds no bodies");
+  if (fill.shares_mass) fill.heaviest = fill.mass / static_cast<double>(fill.count);
+  fill.radius = places.rms();
+  fill.random_speed = velocities.rms();
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "domains/box.hpp"
+#include "io/table_reader.hpp"
 #include "scene/section.hpp"
 
 namespace slosh {
@@ -25,17 +25,21 @@ struct BodyFill {
   Box bounds;                ///< holds most of its bodies
 
   // Of a seeded model.
-  double radius = 0;  ///< m: a Plummer sphere's scale, half a cube's side, a disk's edge
+  double radius = 0;  ///< m: a Plummer sphere's scale, half a cube's side, a disk's edge, a file's rms radius
   std::uint64_t seed = 0;
   Vec3d axis;             ///< a disk's, of length 1
   double thickness = 0;   ///< m, a disk's scale height
   double dispersion = 0;  ///< a disk's random speed along each axis, over its circular speed
 
-  std::filesystem::path file;
+  TableFile file;
+  double heaviest = 0;       ///< kg, of a file's bodies
+  double random_speed = 0;   ///< m/s, their root mean square about their mean velocity
   bool shares_mass = false;  ///< `mass` is divided evenly, whatever the file says
 
-  /// The length over which a model's density falls off, in m.
-  double scale() const { return kind == FillKind::plummer ? radius : radius / disk_scales; }
+  /// The length over which its density falls off, in m.
+  double scale() const {
+    return kind == FillKind::plummer || kind == FillKind::file ? radius : radius / disk_scales;
+  }
   static constexpr double disk_scales = 5;
 };
 

@@ -69,7 +69,7 @@ void read_bodies(const BodyFill& fill, const Share& share, const FillRows& rows)
     rows.mass[row] = body.mass;
   };
   for_each_particle_in(fill.file, keep, !fill.shares_mass);
-  if (seen != fill.count) throw InputError(fill.file.string() + " changed while it was being read");
+  if (seen != fill.count) throw InputError(fill.file.path.string() + " changed while it was being read");
 }
 
 std::string describe_body(const NbodyScene& scene, std::int64_t id) {
@@ -81,7 +81,7 @@ std::string describe_body(const NbodyScene& scene, std::int64_t id) {
   for_each_particle_in(fill.file, [&](const FileParticle& body) {
     ++row;
     if (body.id + fill.first_id == id)
-      text = fmt::format("row {} ({}) of {}", row, body.place(), fill.file.string());
+      text = fmt::format("row {} ({}) of {}", row, body.place(), fill.file.path.string());
   });
   return text;
 }

@@ -2,23 +2,40 @@
 
 #include "domains/error.hpp"
 #include "io/snapshot_reader.hpp"
-#include "io/table_reader.hpp"
+#include "io/table_titles.hpp"
+#include "scene/table_keys.hpp"
 
 namespace slosh {
 namespace {
 
-using Visit = std::function<void(const FileParticle&)>;
+std::vector<TableColumn> particle_columns(bool with_mass) {
+  std::vector<TableColumn> columns(6);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string name(1, "xyz"[axis]);
+    columns[axis] = {name, "m", {}, component_names({"position", "pos", "points", "coordinates"}, axis)};
+    columns[3 + axis] = {"v" + name, "m/s", 0.0,
+                         component_names({"velocity", "velocities", "vel", "v", "u", "dot"}, axis)};
+    columns[3 + axis].aliases.insert(columns[3 + axis].aliases.end(),
+                                     {"d" + name + "/dt", std::string(1, "uvw"[axis])});
+  }
+  if (with_mass) columns.push_back({"mass", "kg", {}, {"masses", "m"}});
+  return columns;
+}
 
-void read_rows(const std::filesystem::path& path, const Visit& visit, bool with_mass) {
-  std::vector<TableColumn> columns = position_and_velocity_columns();
-  if (with_mass) columns.push_back({"mass", "kg", {}, {"m"}});
-  read_table(path, columns, [&](const TableRow& row) {
+bool looks_like_velocity(const std::string& title) {
+  return mentions(title, {"vel*", "*dot", "momentum", "[uvwp][xyz]"}) ||
+         (mentions(title, {"[uvw]"}) && mentions(title, {"[0-9xyz]"})) ||
+         (title.find("m/s") != std::string::npos && mentions(title, {"[xyz]"}));
+}
+
+TableSummary read_rows(const TableFile& file, const ParticleVisit& visit, bool with_mass) {
+  return read_table(file, particle_columns(with_mass), [&](const TableRow& row) {
     const auto& v = row.values;
     visit({row.index, {v[0], v[1], v[2]}, {v[3], v[4], v[5]}, with_mass ? v[6] : 0, row.line});
   });
 }
 
-void read_snapshot(const std::filesystem::path& path, const Visit& visit, bool with_mass) {
+void read_snapshot(const std::filesystem::path& path, const ParticleVisit& visit, bool with_mass) {
   constexpr std::int64_t batch = 1 << 16;
   constexpr std::int64_t largest_id = std::int64_t{1} << 56;
   const SnapshotReader snapshot(path);
@@ -42,8 +59,25 @@ void read_snapshot(const std::filesystem::path& path, const Visit& visit, bool w
 
 }  // namespace
 
-void for_each_particle_in(const std::filesystem::path& path, const Visit& visit, bool with_mass) {
-  (SnapshotReader::recognizes(path) ? read_snapshot : read_rows)(path, visit, with_mass);
+void for_each_particle_in(const TableFile& file, const ParticleVisit& visit, bool with_mass) {
+  if (SnapshotReader::recognizes(file.path)) return read_snapshot(file.path, visit, with_mass);
+  read_rows(file, visit, with_mass);
+}
+
+TableFile survey_particle_file(const Section& section, const ParticleVisit& visit, bool with_mass) {
+  TableFile file = read_table_keys(section);
+  if (SnapshotReader::recognizes(file.path)) {
+    if (!file.titles.empty()) section.fail("columns", "a snapshot has no columns to name");
+    read_snapshot(file.path, visit, with_mass);
+    return file;
+  }
+  const TableSummary summary = read_rows(file, visit, with_mass);
+  const bool has_velocity = summary.found[3] && summary.found[4] && summary.found[5];
+  report_unread(
+      section, file, summary,
+      [&](const std::string& title) { return !has_velocity && looks_like_velocity(title); },
+      "x, y, z, vx, vy, vz");
+  return file;
 }
 
 }  // namespace slosh

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <string>
 
 #include "domains/vec3.hpp"
+#include "io/table_reader.hpp"
+#include "scene/section.hpp"
 
 namespace slosh {
 
@@ -22,8 +23,12 @@ struct FileParticle {
   }
 };
 
+using ParticleVisit = std::function<void(const FileParticle&)>;
+
 /// Streams the particles of a table (x, y, z and perhaps vx, vy, vz) or of a snapshot, without MPI.
-void for_each_particle_in(const std::filesystem::path& path,
-                          const std::function<void(const FileParticle&)>& visit, bool with_mass = false);
+void for_each_particle_in(const TableFile& file, const ParticleVisit& visit, bool with_mass = false);
+
+/// The first pass over the file that `section` names, which also accounts for the columns that are not read.
+TableFile survey_particle_file(const Section& section, const ParticleVisit& visit, bool with_mass = false);
 
 }  // namespace slosh

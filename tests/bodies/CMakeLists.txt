@@ -1,1 +1,2 @@
 slosh_test(bodies SOURCES bodies_test.cpp motion_test.cpp LINKS slosh::bodies)
+slosh_test(motion_table SOURCES motion_table_test.cpp LINKS slosh::bodies fmt::fmt)

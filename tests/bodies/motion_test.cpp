@@ -45,19 +45,6 @@ TEST(MotionTable, FollowsASmoothRecordBetweenItsRows) {
   }
 }
 
-TEST(MotionTable, HoldsStillWhereItsRowsDo) {
-  const Motion gate = table("t,z\n0,0\n1,0\n1.1,1\n2,1")();
-  EXPECT_EQ(gate.at(0.9).shift.z, 0);
-  EXPECT_EQ(gate.at(1.3).shift.z, 1);
-}
-
-TEST(MotionTable, IsRefusedOutOfOrderOrTooShort) {
-  EXPECT_THAT(table("t,x\n0,0\n3,1\n2,1"), is_refused_with("m.csv:4", "out of order"));
-  EXPECT_THAT(table("t,x\n0,0\n1.5,1"), is_refused_with("too short", "1.5 s"));
-  EXPECT_THAT(table("t,x\n0,0"), is_refused_with("too short"));
-  EXPECT_THAT(table("t,angle\n0,0\n2,1"), is_refused_with("none of the columns"));
-}
-
 TEST(WaveMaker, MeetsTheLimitsOfShallowAndDeepWater) {
   const WaveMaker piston{9.81, 1};
   const WaveMaker flap{9.81, 1, 1};

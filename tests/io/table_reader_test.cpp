@@ -12,7 +12,11 @@ using Rows = std::vector<std::vector<double>>;
 
 Rows read(const std::string& bytes) {
   Rows rows;
-  read_table(ScratchFolder().write("t.csv", bytes), position_and_velocity_columns(),
+  const std::vector<TableColumn> columns{
+      {"x", "m", {}, {"points 0"}}, {"y", "m", {}, {"points 1"}},
+      {"z", "m", {}, {"points 2"}}, {"vx", "m/s", 0.0, {"velocity 0", "u"}},
+      {"vy", "m/s", 0.0},           {"vz", "m/s", 0.0}};
+  read_table({ScratchFolder().write("t.csv", bytes)}, columns,
              [&](const TableRow& row) { rows.emplace_back(row.values.begin(), row.values.end()); });
   return rows;
 }
@@ -37,6 +41,7 @@ TEST(TableReader, ReadsTablesAsPeopleSaveThem) {
            "# x [m] y [m] z [m] u\n 1.5  -2 0.25 3\n# a remark\n4 5 6.0e+03 -5e-1\n",
            "note,x_old,x,y,z,vx\n\"a, \"\"b\"\"\nc\",9,1.5,-2,0.25,3\n,9,4,5,6000,-0.5\n",
            "\"Points:0\",\"Points:1\",\"Points:2\",\"velocity:0\"\n1.5,-2,0.25,3\n4,5,6000,-0.5\n",
+           "x [mm],y_cm,z / km,vx (cm s-1)\n1500,-200,0.00025,300\n4000,500,6,-50\n",
            as_utf16("x\ty\tz\tvx\r\n1.5\t-2\t0.25\t3\r\n4\t5\t6000\t-0.5\r\n")}) {
     EXPECT_EQ(read(text), clean) << text;
   }
@@ -44,10 +49,10 @@ TEST(TableReader, ReadsTablesAsPeopleSaveThem) {
 
 TEST(TableReader, NamesWhatItCannotTrust) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
-           {"x [mm],y,z\n1,2,3\n", ":1: the column 'x' is given in '[mm]'"},
-           {"x,y,z,vx_km_h\n1,2,3,4\n", "'vx' is given in 'km_h'"},
-           {"x,y,z,vx [ms]\n1,2,3,4\n", "'vx' is given in '[ms]'"},
-           {"x,y,z\nm,cm,m\n1,2,3\n", ":2: the column 'y' is given in 'cm'"},
+           {"x [mm],y,z\n1,2,3\n", "states no unit, while 'x [mm]' is not in m"},
+           {"x [yd],y,z\n1,2,3\n", ":1: the column 'x [yd]' is given in '[yd]'"},
+           {"x,y,z,vx [ms]\n1,2,3,4\n", "is given in '[ms]'"},
+           {"x,y,z\nm,kg,m\n1,2,3\n", ":2: the column 'y' is given in 'kg'"},
            {"title\nx,y\n1,2\n", ":2: the header has no column 'z'"},
            {"1,2,3\n", "there is no header"},
            {"", "there is no header"},
@@ -70,10 +75,12 @@ TEST(TableReader, NamesWhatItCannotTrust) {
 
 TEST(TableReader, GivesLinesAndTheColumnsFound) {
   std::vector<std::pair<std::int64_t, std::int64_t>> places;
-  const auto found = read_table(ScratchFolder().write("t.csv", "Paddle\ntime,x\n0,1\n\n1,2\n"),
-                                {{"t", "s", {}, {"time"}}, {"x", "m", 0.0}, {"y", "m", 0.0}},
-                                [&](const TableRow& row) { places.emplace_back(row.index, row.line); });
-  EXPECT_THAT(found, testing::ElementsAre(true, true, false));
+  const TableSummary summary =
+      read_table({ScratchFolder().write("t.csv", "Paddle\ntime,x,a,b,c\n0,1,0,up,0\n\n1,2,0.0,,3\n")},
+                 {{"t", "s", {}, {"time"}}, {"x", "m", 0.0}, {"y", "m", 0.0}},
+                 [&](const TableRow& row) { places.emplace_back(row.index, row.line); });
+  EXPECT_THAT(summary.found, testing::ElementsAre(true, true, false));
+  EXPECT_THAT(summary.unread, testing::ElementsAre("c"));
   EXPECT_THAT(places, testing::ElementsAre(std::pair(0L, 3L), std::pair(1L, 5L)));
 }
 
