@@ -93,10 +93,9 @@ void read_shape_fill(const Section& section, const Tank& tank, double spacing, F
 }
 
 void read_file_fill(const Section& section, const Tank& tank, Fill& fill) {
-  fill.file = section.file("file");
   fill.bounds = Box::nothing();
   const Box allowed = tank.exists() ? tank.box.grown(1e-9 * norm(tank.box.size())) : tank.box;
-  for_each_particle_in(fill.file, [&](const FileParticle& particle) {
+  fill.file = survey_particle_file(section, [&](const FileParticle& particle) {
     if (!allowed.contains(particle.position)) {
       section.fail(
           "file", fmt::format("the particle {} at ({:g}, {:g}, {:g}) lies outside the tank", particle.place(),

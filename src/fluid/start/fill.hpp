@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
 #include "fluid/tank.hpp"
 #include "geometry/shape.hpp"
+#include "io/table_reader.hpp"
 
 namespace slosh {
 
@@ -40,7 +40,7 @@ struct Sites {
 struct Fill {
   std::optional<Shape> shape;
   Sites sites;
-  std::filesystem::path file;
+  TableFile file;
   Vec3d velocity;     ///< m/s; added to a file's own
   double jitter = 0;  ///< m by which a particle may lie off its site, along each axis
 
