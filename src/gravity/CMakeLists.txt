@@ -1,6 +1,6 @@
 # No kernels: reading a scene and drawing its bodies.
 slosh_library(gravity_scene
-  SOURCES body_fill.cpp body_models.cpp nbody_scene.cpp starting_bodies.cpp steering.cpp
+  SOURCES body_fill.cpp body_models.cpp nbody_scene.cpp pair_step.cpp starting_bodies.cpp steering.cpp
   PUBLIC slosh::particles slosh::scene
   PRIVATE fmt::fmt)
 

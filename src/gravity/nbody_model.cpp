@@ -1,7 +1,9 @@
 #include "gravity/nbody_model.hpp"
 
 #include "domains/domain.hpp"
+#include "domains/gather_records.hpp"
 #include "gravity/gravity.hpp"
+#include "gravity/pair_step.hpp"
 #include "gravity/starting_bodies.hpp"
 #include "gravity/steering.hpp"
 #include "gravity/swarm.hpp"
@@ -50,7 +52,9 @@ class NbodyModel final : public Model {
   }
 
   unsigned step(unsigned requests) override {
-    const double dt = scene_.time_step;
+    const double dt =
+        scene_.adaptive ? clock_.time("pair step", [&] { return adapted_step(); }) : scene_.time_step;
+    if (scene_.adaptive) since_ = progress_;
     const double late_kick = scene_.integrator == Integrator::leapfrog ? dt / 2 : 0;
 
     clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, dt - late_kick, dt); });
@@ -105,6 +109,14 @@ class NbodyModel final : public Model {
  private:
   /// Steps between reorderings of the rows, which keep memory access local and drop bodies that have left.
   static constexpr int sort_interval = 8;
+
+  double adapted_step() const {
+    const std::vector<MovingMass> own = moving_masses(swarm_.collect({"velocity", "mass"}, {}));
+    std::vector<MovingMass> all(progress_.particles);
+    std::ranges::copy(own, all.begin() + domain_.comm().sum_before(std::ssize(own)));
+    gather_records(domain_.comm(), all);
+    return pair_step(scene_, all, progress_.time);
+  }
 
   void attract() {
     gravity_.attract(scene_.force, swarm_.fields, {.by_row = swarm_.fields[swarm_.mass]},

@@ -5,14 +5,16 @@
 #include <algorithm>
 #include <optional>
 
+#include "gravity/pair_step.hpp"
 #include "gravity/starting_bodies.hpp"
 
 namespace slosh {
 namespace {
 
-constexpr std::int64_t most_in_doubles = 256;  ///< by default
-constexpr std::int64_t most_direct = 4096;     ///< by default
-constexpr std::int64_t most_for_pair_step = 1024;
+constexpr std::int64_t most_in_doubles = 256;              ///< by default
+constexpr std::int64_t most_direct = 4096;                 ///< by default
+constexpr std::int64_t most_adaptive = 4096;               ///< every rank looks at every pair
+constexpr std::int64_t most_adaptive_if_softened = 1024;   ///< by default
 constexpr std::int64_t most_checked_on_reading = 1 << 20;  ///< more are checked once they are shared out
 
 bool is_cloud(const BodyFill& fill) { return fill.kind != FillKind::file && fill.count > 1; }
@@ -44,59 +46,54 @@ ForceSettings read_force(const Section& nbody, double softening, std::int64_t bo
   return force;
 }
 
-/// A fiftieth of the time that the quickest pair would take to pass each other, were they alone.
-double step_for_pairs(const NbodyScene& scene) {
-  const HostArrays bodies = starting_bodies(scene);
-  const auto position = bodies.named("position").as<Vec3d>();
-  const auto velocity = bodies.named("velocity").as<Vec3d>();
-  const auto mass = bodies.named("mass").as<double>();
-  double passage = HUGE_VAL;
-  for (std::size_t a = 0; a < bodies.rows(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      const double mu = scene.force.constant * (mass[a] + mass[b]);
-      if (mu == 0) continue;
-      const Vec3d r = position[a] - position[b];
-      const Vec3d v = velocity[a] - velocity[b];
-      const Vec3d h = cross(r, v);
-      const double pericenter = norm(r) > 0 ? dot(h, h) / (mu + norm(cross(v, h) - r * (mu / norm(r)))) : 0;
-      const double closest = std::hypot(pericenter, scene.force.softening);
-      passage = std::min(passage, closest / std::sqrt(dot(v, v) + 2 * mu / closest));
-    }
-  }
-  return std::min(passage / 50, scene.duration > 0 ? scene.duration / 100 : 1);
-}
+double longest_step(const NbodyScene& scene) { return scene.duration > 0 ? scene.duration / 100 : 1; }
 
-/// A step in which the fastest bodies move a quarter of the softening, and little of their cloud.
-double step_for_clouds(const NbodyScene& scene) {
-  double step = scene.duration > 0 ? scene.duration / 100 : 1;
+/// A step in which typical bodies move a quarter of the softening, and little of their fill.
+double step_for_softening(const NbodyScene& scene) {
+  const double softening = scene.force.softening;
+  double step = longest_step(scene);
   for (const BodyFill& fill : scene.fills) {
-    const double speed = std::sqrt(scene.force.constant * fill.mass / fill.scale()) +
-                         norm(fill.velocity - scene.fills.front().velocity);
-    step = std::min(step, std::min(scene.force.softening / 4, fill.scale() / 32) / speed);
+    const double scale = is_cloud(fill) ? fill.scale() : std::max(fill.scale(), 8 * softening);
+    const double heaviest = fill.count == 1 ? fill.mass : fill.heaviest;
+    const double speed = std::sqrt(scene.force.constant * std::max(fill.mass / scale, heaviest / softening)) +
+                         fill.random_speed + norm(fill.velocity - scene.fills.front().velocity);
+    step = std::min(step, std::min(softening / 4, scale / 32) / speed);
   }
   return step;
 }
 
-/// None if the scene does not show what would be safe.
-std::optional<double> default_time_step(const NbodyScene& scene) {
-  double step = 0;
-  if (scene.force.softening > 0 && std::ranges::all_of(scene.fills, is_cloud)) {
-    step = step_for_clouds(scene);
-  } else if (scene.count() <= most_for_pair_step) {
-    step = step_for_pairs(scene);
+void read_step(const Section& nbody, NbodyScene& scene) {
+  const bool is_given = nbody.has("time_step");
+  const bool softened = scene.force.softening > 0;
+  const bool fixed_will_do =
+      softened && (std::ranges::all_of(scene.fills, is_cloud) || scene.count() > most_adaptive_if_softened);
+  scene.adaptive = nbody.flag("adaptive", !is_given && !fixed_will_do && scene.count() <= most_adaptive);
+  if (scene.adaptive && scene.count() > most_adaptive) {
+    nbody.fail("adaptive", fmt::format("is for at most {} bodies", most_adaptive));
   }
+  if (!is_given && !scene.adaptive && !softened) {
+    nbody.fail("time_step",
+               fmt::format("this key is required without softening, unless steps are adaptive, which "
+                           "they can be for up to {} bodies. Give it, or give nbody.softening",
+                           most_adaptive));
+  }
+  const double step = scene.adaptive || !softened ? longest_step(scene) : step_for_softening(scene);
   constexpr double most_steps = 1e9;
-  return step > scene.duration / most_steps ? std::optional(step) : std::nullopt;
+  if (!is_given && !(step > scene.duration / most_steps)) {
+    nbody.fail("time_step",
+               fmt::format("this key is required, since the softening asks for steps of {:.2g} s", step));
+  }
+  scene.time_step = nbody.kept_number("time_step", positive, step);
 }
 
 /// Nothing for a run of under a minute.
-std::optional<std::string> describe_direct_cost(const NbodyScene& scene) {
+std::optional<std::string> describe_direct_cost(const NbodyScene& scene, double step) {
   constexpr double core_rate = 5e9;  // pairs a second, in round figures
   constexpr double gpu_rate = 1.5e12;
   constexpr double tree_pairs = 4000;  // what a body costs in the tree
   const double slowdown = scene.force.precision == PairPrecision::float64 ? 10 : 1;
   const auto count = static_cast<double>(scene.count());
-  const double pairs = count * count * std::max(scene.duration / scene.time_step, 1.0);
+  const double pairs = count * count * std::max(scene.duration / step, 1.0);
   const double core_hours = slowdown * pairs / core_rate / 3600;
   if (core_hours < 1.0 / 60) return std::nullopt;
 
@@ -137,8 +134,7 @@ NbodyScene read_nbody_scene(const Section& root) {
   if (scene.force.softening == 0 && scene.count() <= most_checked_on_reading) {
     refuse_coincident(scene, starting_bodies(scene));
   }
-  scene.time_step =
-      nbody.number("time_step", positive, nbody.has("time_step") ? std::nullopt : default_time_step(scene));
+  read_step(nbody, scene);
   return scene;
 }
 
@@ -150,7 +146,8 @@ Forecast forecast(const NbodyScene& scene) {
   Forecast forecast;
   forecast.particles = static_cast<double>(scene.count());
   forecast.bytes_per_particle = is_tree ? 260 : 290;
-  forecast.time_step = scene.time_step;
+  forecast.time_step =
+      scene.adaptive ? pair_step(scene, moving_masses(starting_bodies(scene)), 0) : scene.time_step;
   forecast.bounds = Box::nothing();
   for (const BodyFill& fill : scene.fills) forecast.bounds = forecast.bounds.joined(fill.bounds);
   const double size = norm(forecast.bounds.size());
@@ -162,7 +159,7 @@ Forecast forecast(const NbodyScene& scene) {
                                        force.precision == PairPrecision::float64 ? "double" : "single")},
       {"softening", fmt::format("{:.3g} m", force.softening)},
       {"integrator", scene.integrator == Integrator::leapfrog ? "leapfrog" : "semi-implicit Euler"}};
-  if (const auto work = describe_direct_cost(scene); work && !is_tree)
+  if (const auto work = describe_direct_cost(scene, forecast.time_step); work && !is_tree)
     forecast.choices.emplace_back("work", *work);
   return forecast;
 }

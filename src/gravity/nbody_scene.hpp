@@ -18,7 +18,8 @@ enum class Integrator { leapfrog, euler };
 struct NbodyScene {
   ForceSettings force;
   Integrator integrator = Integrator::leapfrog;
-  double time_step = 0;   ///< s
+  double time_step = 0;   ///< s; the longest, if `adaptive`
+  bool adaptive = false;  ///< steps shorten for the quickest pair
   double duration = 0;    ///< s
   Vec3d uniform_gravity;  ///< m/s^2
   std::vector<BodyFill> fills;

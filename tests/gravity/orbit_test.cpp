@@ -29,6 +29,7 @@ NbodyScene kepler_scene(const std::vector<std::string>& overrides = {}) {
 std::unique_ptr<Model> kepler_orbit(int steps_a_period, const std::vector<std::string>& overrides = {}) {
   NbodyScene scene = kepler_scene(overrides);
   scene.time_step = period / steps_a_period;
+  scene.adaptive = false;
   return model_of(scene);
 }
 

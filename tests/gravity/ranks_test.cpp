@@ -54,6 +54,20 @@ INSTANTIATE_TEST_SUITE_P(Settings, NbodyRun,
                          testing::Values("nbody.method=tree", "nbody.method=direct",
                                          "nbody.integrator=euler"));
 
+TEST(AdaptiveSteps, AreTheSameOnAnyRanksAndAcrossAResume) {
+  const Communicator comm(MPI_COMM_WORLD);
+  const NbodyScene scene = scene_of("softening = 0" + fill_of("plummer", 40));
+  ASSERT_TRUE(scene.adaptive);
+  const auto whole = make_nbody_model(scene, comm.split(comm.rank()), nullptr);
+  take_steps(*whole, 40);
+  auto spread = make_nbody_model(scene, comm, nullptr);
+  take_steps(*spread, 15);
+  SavedState state = spread->save();
+  spread = make_nbody_model(scene, comm, &state);
+  take_steps(*spread, 25);
+  expect_same_bits(*spread, *whole);
+}
+
 TEST(NbodyBalance, OutlastsEscapingBodies) {
   const Communicator comm(MPI_COMM_WORLD);
   const auto model = make_nbody_model(

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "domains/hash.hpp"
 #include "gravity/scenes.hpp"
 #include "gravity/starting_bodies.hpp"
 #include "support/errors.hpp"
@@ -99,6 +100,43 @@ TEST_F(BodyFile, NamesCoincidentRowsUnlessForcesAreSoftened) {
   scene.force.softening = 0;
   EXPECT_THAT([&] { make_nbody_model(scene, Communicator(MPI_COMM_SELF), nullptr); },
               is_refused_with("row 2", "row 4"));
+}
+
+/// Bodies of 1 kg in a unit cube, at speeds of up to 0.5 m/s.
+std::string scattered_bodies(int count) {
+  std::string table = "x,y,z,vx,vy,vz,mass\n";
+  for (int i = 0; i < 6 * count; ++i) {
+    const double share = static_cast<double>(scramble(i) >> 11U) * 0x1p-53;
+    table += std::to_string(i % 6 < 3 ? share : 0.6 * (share - 0.5)) + (i % 6 == 5 ? ",1\n" : ",");
+  }
+  return table;
+}
+
+TEST_F(BodyFile, GetsStepsThatFollowCloseEncounters) {
+  const std::string burrau = "x,y,z,mass\n1,3,0,3\n-2,-1,0,4\n1,-1,0,5\n";
+  for (const auto& [table, end] : {std::pair(burrau, 70.0), std::pair(scattered_bodies(20), 0.4)}) {
+    const auto model = started(fill_with(table));
+    const double energy = energy_of(*model);
+    while (model->progress().time < end && model->progress().steps < 200000) model->step(0);
+    EXPECT_GE(model->progress().time, end);
+    EXPECT_NEAR(energy_of(*model) / energy, 1, 0.01);
+  }
+}
+
+TEST_F(BodyFile, NamesAHeadOnCollision) {
+  const auto model = started(fill_with("x,y,z,mass\n0,0,0,1\n2,0,0,1\n"));
+  EXPECT_THAT([&] { take_steps(*model, 100000); },
+              is_refused_with("collide at t = 2.22", "softening"));  // pi / sqrt 2
+}
+
+TEST_F(BodyFile, OfManySoftenedBodiesGetsAFixedStep) {
+  const std::string text = "softening = 0.05" + fill_with(scattered_bodies(1500));
+  EXPECT_FALSE(scene_of(text).adaptive);
+  const auto model = started(text);
+  const double energy = energy_of(*model);
+  take_steps(*model, 300);
+  EXPECT_GT(model->progress().time, 0.03);  // two free-fall times
+  EXPECT_NEAR(energy_of(*model) / energy, 1, 2e-3);
 }
 
 TEST(NbodyKeys, DefaultsFollowTheNumberOfBodies) {
