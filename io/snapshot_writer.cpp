@@ -5,6 +5,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
 #include "io/files.hpp"
 #include "io/format_version.hpp"
@@ -20,6 +21,16 @@ using hdf5::Share;
 constexpr std::string_view index_name = "snapshots.hdf.series";
 
 std::string snapshot_name(std::size_t index) { return fmt::format("snapshots/snapshot_{:06}.hdf", index); }
+
+/// Named as by `snapshot_name`. One listing is far cheaper on a parallel file system than a look at each
+/// file.
+std::set<std::string> files_beside_snapshots(const fs::path& folder) {
+  std::set<std::string> names;
+  for (const fs::path& path : fs::directory_iterator(folder / "snapshots")) {
+    names.insert("snapshots/" + path.filename().string());
+  }
+  return names;
+}
 
 /// Each rank's particles are one piece of the grid, with a vertex cell for each.
 void write_cells(const hdf5::ParallelFile& file, const Communicator& comm, const Share& particles) {
@@ -72,28 +83,41 @@ SnapshotSeries::SnapshotSeries(fs::path folder, Communicator comm, WriteOptions 
       comm_(std::move(comm)),
       options_(std::move(options)),
       times_(std::move(times)),
-      flushed_(times_.size()) {
+      flushed_(times_.size()),
+      indexed_(times_.size()) {
   on_root(comm_, [&] {
     fs::create_directories(folder_ / "snapshots");
     write_index();
-    std::size_t end = times_.size();
-    while (fs::exists(folder_ / snapshot_name(end))) ++end;
-    while (end > times_.size()) fs::remove(folder_ / snapshot_name(--end));
-    // What a killed writer has left; MPI-IO keeps files of its own beside the one that it writes.
-    for (const fs::path& path : fs::directory_iterator(folder_ / "snapshots")) {
-      if (path.filename().string().find(".hdf.partial") != std::string::npos) fs::remove(path);
+    for (const std::string& name : files_beside_snapshots(folder_)) {
+      const std::size_t index = std::strtoull(name.c_str() + name.rfind('_') + 1, nullptr, 10);
+      const bool is_later = index >= times_.size() && name == snapshot_name(index);
+      // What a killed writer has left; MPI-IO keeps files of its own beside the one that it writes.
+      if (is_later || name.find(".hdf.partial") != std::string::npos) fs::remove(folder_ / name);
     }
   });
+}
+
+SnapshotSeries::~SnapshotSeries() {
+  if (!comm_.is_root() || indexed_ == times_.size()) return;
+  try {
+    write_index();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's own error is the one to report
+  }
 }
 
 void SnapshotSeries::append(const HostArrays& particles, double time, const FieldData& numbers) {
   write_snapshot(folder_ / snapshot_name(times_.size()), comm_, particles, time, options_, numbers);
   times_.push_back(time);
+  // The index is written whole, so a long one waits until it has grown by a share: the cost stays linear.
+  constexpr std::size_t lag = 200;
+  if ((times_.size() - indexed_) * lag < indexed_) return;
   on_root(comm_, [&] { write_index(); });
+  indexed_ = times_.size();
 }
 
 void SnapshotSeries::flush() {
   on_root(comm_, [&] {
+    write_index();
     for (std::size_t i = flushed_; i < times_.size(); ++i) {
       // Users move snapshots away while a run goes on.
       if (fs::exists(folder_ / snapshot_name(i))) flush_to_disk(folder_ / snapshot_name(i));
@@ -101,13 +125,18 @@ void SnapshotSeries::flush() {
     flush_to_disk(folder_ / "snapshots");
     flush_to_disk(folder_ / index_name);
   });
-  flushed_ = times_.size();
+  flushed_ = indexed_ = times_.size();
 }
 
-void SnapshotSeries::write_index() const {
+void SnapshotSeries::write_index() {
   using Json = nlohmann::ordered_json;
   Json files = Json::array();
-  for (const double time : times_) files.push_back({{"name", snapshot_name(files.size())}, {"time", time}});
+  const std::set<std::string> present = files_beside_snapshots(folder_);
+  for (std::size_t i = 0; i < times_.size(); ++i) {
+    if (present.contains(snapshot_name(i)))
+      files.push_back({{"name", snapshot_name(i)}, {"time", times_[i]}});
+  }
+  listed_ = std::ssize(files);
   replace_file(folder_ / index_name, Json{{"file-series-version", "1.0"}, {"files", files}}.dump(1) + '\n');
 }
 

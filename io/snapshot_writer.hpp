@@ -26,20 +26,27 @@ class SnapshotSeries {
   /// Continues after the snapshots at `times`, and removes any later ones.
   SnapshotSeries(std::filesystem::path folder, Communicator comm, WriteOptions options,
                  std::vector<double> times = {});
+  SnapshotSeries(const SnapshotSeries&) = delete;
+  SnapshotSeries& operator=(const SnapshotSeries&) = delete;
+  /// Brings the index up to date if it can, for a run that has failed. Not collective.
+  ~SnapshotSeries();
 
   void append(const HostArrays& particles, double time, const FieldData& numbers = {});
   /// Returns once the series so far would survive a power cut.
   void flush();
   const std::vector<double>& times() const { return times_; }
+  /// The snapshots in the index, which leaves out those that are gone. On the root.
+  std::int64_t listed() const { return listed_; }
 
  private:
-  void write_index() const;
+  void write_index();
 
   std::filesystem::path folder_;
   Communicator comm_;
   WriteOptions options_;
   std::vector<double> times_;
-  std::size_t flushed_;
+  std::size_t flushed_, indexed_;  ///< of `times_`
+  std::int64_t listed_ = 0;
 };
 
 }  // namespace slosh

@@ -7,10 +7,8 @@
 #include <system_error>
 
 namespace slosh {
-namespace {
 
-/// A name as one cell on one line, which a spreadsheet will not take for a formula.
-std::string header_cell(const std::string& name) {
+std::string text_cell(const std::string& name) {
   const std::size_t sign = name.find_first_of("=+-@");
   std::string cell = sign != std::string::npos && sign == name.find_first_not_of(" \t\r\n") ? "'" : "";
   for (const char c : name) {
@@ -19,8 +17,6 @@ std::string header_cell(const std::string& name) {
   }
   return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
-
-}  // namespace
 
 TableWriter::TableWriter(std::filesystem::path path, std::int64_t kept_rows) : path_(std::move(path)) {
   std::ifstream existing(path_, std::ios::binary);
@@ -38,7 +34,7 @@ void TableWriter::append(const NamedValues& row) {
   if (!file_) file_.emplace(path_, O_WRONLY | O_APPEND | O_CREAT | O_TRUNC);
   std::string text;
   if (bytes_ == 0) {
-    for (const auto& [name, value] : row) text += header_cell(name) + ',';
+    for (const auto& [name, value] : row) text += text_cell(name) + ',';
     text.back() = '\n';
   }
   for (const auto& [name, value] : row) text += fmt::format("{},", value);

@@ -9,6 +9,9 @@
 
 namespace slosh {
 
+/// A name as one cell on one line, which a spreadsheet will not take for a formula.
+std::string text_cell(const std::string& name);
+
 /// A CSV file that grows by whole rows, written by this process alone. Numbers read back to the same bits.
 class TableWriter {
  public:

@@ -14,7 +14,7 @@ from .arrays import Array, Table
 from .errors import InputError
 from .frames import find_frames
 from .snapshot import Snapshot
-from .tables import read_run_table
+from .tables import read_peaks, read_run_table
 
 _INDEX = "snapshots.hdf.series"
 
@@ -37,6 +37,11 @@ class Run:
     @property
     def probes(self) -> Table:
         return read_run_table(self.folder / "probes.csv")
+
+    @property
+    def peaks(self) -> dict[str, dict[str, float]]:
+        """For each column of `probes`: max, time_of_max, min, time_of_min, mean and rms, over every step."""
+        return read_peaks(self.folder / "peaks.csv")
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -20,13 +20,31 @@ def read_run_table(path: Path) -> Table:
     with path.open(encoding="utf-8", errors="replace") as file:
         lines = (line for line in file if line.endswith("\n"))  # the last may be half written
         header, first = next(lines, ""), next(lines, "")
-        # slosh puts a quote before a name that a spreadsheet would take for a formula.
-        names = [re.sub(r"^'(?=\s*[=+\-@])", "", name) for name in next(csv.reader([header]), [])]
+        names = [_own_name(name) for name in next(csv.reader([header]), [])]
         try:
             rows = np.loadtxt(chain([first], lines), delimiter=",", ndmin=2) if first else None
             return dict(zip(names, np.empty((len(names), 0)) if rows is None else rows.T, strict=True))
         except ValueError as error:
             raise InputError(f"{path} is not a table as slosh writes them: {error}") from error
+
+
+def read_peaks(path: Path) -> dict[str, dict[str, float]]:
+    """The figures of peaks.csv, by probe and then by column."""
+    if not path.exists():
+        return {}
+    with path.open(encoding="utf-8", errors="replace", newline="") as file:
+        try:
+            (_, *figures), *rows = csv.reader(file)
+            return {
+                _own_name(name): dict(zip(figures, map(float, cells), strict=True)) for name, *cells in rows
+            }
+        except ValueError as error:
+            raise InputError(f"{path} is not a table as slosh writes them: {error}") from error
+
+
+def _own_name(cell: str) -> str:
+    """slosh puts a quote before a name that a spreadsheet would take for a formula."""
+    return re.sub(r"^'(?=\s*[=+\-@])", "", cell)
 
 
 def read_measurements(path: Path) -> Array:

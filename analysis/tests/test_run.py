@@ -66,3 +66,13 @@ def test_faults_are_named(tmp_path):
     (tmp_path / "summary.json").write_text("{")
     with pytest.raises(InputError, match=r"summary\.json is damaged"):
         _ = run.summary
+
+
+def test_peaks_are_read_by_probe(tmp_path):
+    (tmp_path / "stats.csv").touch()
+    assert Run(tmp_path).peaks == {}
+    (tmp_path / "peaks.csv").write_text('probe,max,time_of_max\nf_x,2.5,0.1\n"\'=p, low",7,0\n')
+    assert Run(tmp_path).peaks == {
+        "f_x": {"max": 2.5, "time_of_max": 0.1},
+        "=p, low": {"max": 7, "time_of_max": 0},
+    }

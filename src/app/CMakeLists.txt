@@ -11,12 +11,12 @@ slosh_library(app_kokkos SOURCES machine/kokkos.cpp PRIVATE Kokkos::kokkos)
 
 slosh_library(app
   SOURCES
-    action.cpp case.cpp check.cpp examples.cpp info.cpp input_files.cpp progress.cpp render.cpp run.cpp run_folder.cpp
-    stop_requests.cpp summary.cpp text.cpp
+    action.cpp case.cpp check.cpp examples.cpp info.cpp input_files.cpp progress.cpp render.cpp run.cpp
+    run_folder.cpp stop_requests.cpp summary.cpp text.cpp
     bench/bench.cpp bench/benchmark.cpp ${benchmark_sources}
     machine/launcher.cpp machine/limits.cpp machine/machine.cpp machine/memory.cpp machine/threads.cpp
-    outputs/catalyst_output.cpp outputs/channels.cpp outputs/frame_output.cpp
-    outputs/outputs.cpp outputs/settings.cpp outputs/snapshot_output.cpp outputs/table_output.cpp
+    outputs/catalyst_output.cpp outputs/channels.cpp outputs/frame_output.cpp outputs/outputs.cpp
+    outputs/probe_history.cpp outputs/settings.cpp outputs/snapshot_output.cpp outputs/table_output.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/benchmark_list.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/bundled_files.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/version.cpp

@@ -28,6 +28,11 @@ Forecast forecast(const Scene& scene) {
   return scene.fluid ? forecast(*scene.fluid) : forecast(*scene.nbody);
 }
 
+const std::vector<Probe>& probes_of(const Scene& scene) {
+  static const std::vector<Probe> none;
+  return scene.fluid ? scene.fluid->probes : none;
+}
+
 double emitted_particles(const Scene& scene) {
   if (!scene.fluid) return 0;
   double particles = 0;  // an endless run's count may not fit an integer

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "particles/forecast.hpp"
+#include "probes/probe.hpp"
 #include "scene/section.hpp"
 
 namespace slosh {
@@ -23,6 +24,7 @@ struct Scene {
 Scene read_scene(const Section& root);
 
 Forecast forecast(const Scene& scene);
+const std::vector<Probe>& probes_of(const Scene& scene);
 /// The particles that emitters add over the whole duration.
 double emitted_particles(const Scene& scene);
 

@@ -72,5 +72,23 @@ TEST_F(Snapshot, AContinuedSeriesDropsLaterSnapshots) {
   EXPECT_FALSE(exists(folder / "snapshots/snapshot_000002.hdf"));
 }
 
+TEST_F(Snapshot, ALongSeriesRewritesItsIndexSeldomAndLeavesItWhole) {
+  const auto lists = [&](const char* name) {
+    std::ostringstream text;
+    comm.barrier();
+    text << std::ifstream(folder / "snapshots.hdf.series").rdbuf();
+    comm.barrier();
+    return text.str().find(name) != std::string::npos;
+  };
+  {
+    SnapshotSeries series(folder, comm, {}, std::vector<double>(500));
+    EXPECT_FALSE(lists("snapshot_000499"));  // which is not there
+    for (int i = 0; i < 4; ++i) series.append(uneven_share(5), 1 + i);
+    EXPECT_TRUE(lists("snapshot_000502"));
+    EXPECT_FALSE(lists("snapshot_000503"));
+  }
+  EXPECT_TRUE(lists("snapshot_000503"));
+}
+
 }  // namespace
 }  // namespace slosh

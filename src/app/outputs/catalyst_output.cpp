@@ -8,7 +8,6 @@
 #include "app/text.hpp"
 #include "domains/error.hpp"
 #include "io/on_root.hpp"
-#include "io/table_writer.hpp"
 
 namespace slosh {
 namespace {
@@ -24,8 +23,7 @@ class CatalystOutput : public Output, private catalyst::Host {
         interval_(context.input.output.catalyst_interval),
         channels_(context.input, context.options.live.has_value(), comm_.is_root()) {
     const RunOptions& options = context.options;
-    const auto kept_rows = static_cast<std::int64_t>(context.bookmark.empty() ? 0 : context.bookmark[0]);
-    on_root(comm_, [&] { changes_.emplace(options.folder / "steering.csv", kept_rows); });
+    on_root(comm_, [&] { context.continue_table(changes_, "steering.csv", context.count(0)); });
     if (options.scripts.empty() && !options.live) return;
 
     const catalyst::Setup setup{
@@ -59,9 +57,7 @@ class CatalystOutput : public Output, private catalyst::Host {
   NamedValues steerable() const override { return simulation_.steerable(); }
   bool must_stop() override { return stop_asked_ && stop_asked_(); }
 
-  void notify(const std::string& text) const override {
-    if (comm_.is_root()) fmt::print(stderr, "slosh: {}\n", text);
-  }
+  void notify(const std::string& text) const override { slosh::notify(comm_, text); }
 
   void steer(const std::string& name, double value) override {
     try {

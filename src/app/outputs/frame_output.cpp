@@ -17,11 +17,14 @@ class FrameOutput : public Output {
         interval_(context.input.output.frame_interval),
         fields_(context.input.picture.fields()),
         renderer_(context.input.picture, context.input.subject(), comm_),
-        regular_frames_(context.bookmark.empty() ? 0 : static_cast<std::int64_t>(context.bookmark[0])) {
+        regular_frames_(context.count(0)) {
     if (interval_ == 0) return;
     on_root(comm_, [&] {
       create_directories(folder_);
       for (std::int64_t later = regular_frames_; remove(path(later));) ++later;
+      std::int64_t left = 0;
+      for (std::int64_t index = 0; index < regular_frames_; ++index) left += exists(path(index)) ? 1 : 0;
+      context.report_missing("frames", "pictures", left, regular_frames_);
     });
   }
 

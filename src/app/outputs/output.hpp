@@ -10,6 +10,7 @@
 
 #include "app/case.hpp"
 #include "app/options.hpp"
+#include "io/table_writer.hpp"
 #include "simulation/simulation.hpp"
 
 namespace slosh {
@@ -50,6 +51,16 @@ struct OutputContext {
   Simulation& simulation;
   std::function<bool()> stop_asked;  ///< for an output that waits; ranks may differ
   std::vector<double> bookmark;      ///< empty in a new run; records later than it must go
+
+  /// A count in the bookmark; 0 in a new run.
+  std::int64_t count(std::size_t index) const {
+    return index < bookmark.size() ? static_cast<std::int64_t>(bookmark[index]) : 0;
+  }
+  /// Tells the user if fewer `things` are left in `name` than the run has written. For the root.
+  void report_missing(std::string_view name, std::string_view things, std::int64_t left,
+                      std::int64_t written) const;
+  /// Opens a table after its first `rows` rows, or as many as are left. For the root.
+  void continue_table(std::optional<TableWriter>& table, std::string_view name, std::int64_t rows) const;
 };
 
 std::unique_ptr<Output> make_catalyst_output(const OutputContext& context);

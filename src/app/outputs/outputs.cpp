@@ -1,8 +1,23 @@
 #include "app/outputs/outputs.hpp"
 
+#include <fmt/core.h>
+
 #include "app/stopwatch.hpp"
+#include "app/text.hpp"
 
 namespace slosh {
+
+void OutputContext::report_missing(std::string_view name, std::string_view things, std::int64_t left,
+                                   std::int64_t written) const {
+  if (left >= written) return;
+  notify(comm, fmt::format("{} of the {} {} in {} are missing; the run goes on without them", written - left,
+                           written, things, (options.folder / name).string()));
+}
+
+void OutputContext::continue_table(std::optional<TableWriter>& table, std::string_view name,
+                                   std::int64_t rows) const {
+  report_missing(name, "rows", table.emplace(options.folder / name, rows).rows(), rows);
+}
 
 Outputs::Outputs(OutputContext context, const Bookmarks& bookmarks,
                  const std::function<void()>& mark_folder) {

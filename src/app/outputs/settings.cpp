@@ -65,9 +65,9 @@ double OutputSettings::snapshot_bytes_per_particle() const {
 OutputSettings read_output_settings(const Section& output, const Scene& scene, const Forecast& forecast) {
   OutputSettings settings;
   settings.snapshot_interval =
-      output.number("snapshot_interval", not_negative, default_interval(scene.duration, 0));
-  settings.probe_interval =
-      output.number("probe_interval", not_negative, default_interval(scene.duration, 1));
+      output.kept_number("snapshot_interval", not_negative, default_interval(scene.duration, 0));
+  settings.probe_interval = output.kept_number(
+      "probe_interval", not_negative, probes_of(scene).empty() ? default_interval(scene.duration, 1) : 0);
   settings.frame_interval = output.number("frame_interval", not_negative, 0);
   settings.catalyst_interval = output.number("catalyst_interval", not_negative, 0);
   settings.live_timeout = output.number("live_timeout", {0.1, 1e5}, 60);

@@ -9,7 +9,9 @@ class SnapshotOutput : public Output {
  public:
   explicit SnapshotOutput(const OutputContext& context)
       : settings_(context.input.output),
-        series_(context.options.folder, context.comm, settings_.snapshot_writing, context.bookmark) {}
+        series_(context.options.folder, context.comm, settings_.snapshot_writing, context.bookmark) {
+    context.report_missing("snapshots", "files", series_.listed(), std::ssize(context.bookmark));
+  }
 
   void record(Simulation& simulation, const Moment& moment) override {
     const double interval = settings_.snapshot_interval;
