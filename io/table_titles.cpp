@@ -138,7 +138,7 @@ std::vector<std::string> component_names(std::initializer_list<std::string_view>
   const char letter = "xyz"[axis];
   for (const std::string_view stem : stems) {
     names.insert(names.end(), {fmt::format("{} {}", stem, letter), fmt::format("{} {}", letter, stem),
-                               fmt::format("{} in {}", stem, letter), fmt::format("{} {}", stem, axis)});
+                               fmt::format("{} in {}", stem, letter)});
   }
   return names;
 }

@@ -20,7 +20,7 @@ bool mentions(std::string_view title, std::initializer_list<const char*> pattern
 /// What turns a number in the `stated` unit into one in `unit`, if both measure the same thing.
 std::optional<double> unit_factor(std::string_view stated, std::string_view unit);
 
-/// The names that a vector's component goes by: "vel x", "x vel", "vel 0" and so on for each of `stems`.
+/// The names that a vector's component goes by: "vel x", "x vel" and "vel in x", for each of `stems`.
 std::vector<std::string> component_names(std::initializer_list<std::string_view> stems, int axis);
 
 /// Tells which of the columns asked for a title names.

@@ -8,15 +8,21 @@
 namespace slosh {
 namespace {
 
+/// With "vel 0", as ParaView numbers the components.
+std::vector<std::string> vector_names(std::initializer_list<std::string_view> stems, int axis) {
+  std::vector<std::string> names = component_names(stems, axis);
+  for (const std::string_view stem : stems) names.push_back(std::string(stem) + std::to_string(axis));
+  return names;
+}
+
 std::vector<TableColumn> particle_columns(bool with_mass) {
   std::vector<TableColumn> columns(6);
   for (int axis = 0; axis < 3; ++axis) {
     const std::string name(1, "xyz"[axis]);
-    columns[axis] = {name, "m", {}, component_names({"position", "pos", "points", "coordinates"}, axis)};
-    columns[3 + axis] = {"v" + name, "m/s", 0.0,
-                         component_names({"velocity", "velocities", "vel", "v", "u", "dot"}, axis)};
-    columns[3 + axis].aliases.insert(columns[3 + axis].aliases.end(),
-                                     {"d" + name + "/dt", std::string(1, "uvw"[axis])});
+    std::vector<std::string> velocity = vector_names({"velocity", "velocities", "vel", "v", "u"}, axis);
+    velocity.insert(velocity.end(), {name + " dot", "d" + name + "/dt", std::string(1, "uvw"[axis])});
+    columns[axis] = {name, "m", {}, vector_names({"position", "pos", "points", "coordinates"}, axis)};
+    columns[3 + axis] = {"v" + name, "m/s", 0.0, velocity};
   }
   if (with_mass) columns.push_back({"mass", "kg", {}, {"masses", "m"}});
   return columns;

@@ -200,7 +200,7 @@ TEST(MotionTable, ReadsTheUsualTitles) {
 
 TEST(MotionTable, DropsNoColumnInSilence) {
   for (const std::string title :
-       {"angle", "theta", "Heel", "Kippung [deg]", "z_filtered", "Gondel Y", "q_w / quat"}) {
+       {"angle", "theta", "Heel", "Position 1", "Kippung [deg]", "z_filtered", "Gondel Y", "q_w / quat"}) {
     EXPECT_THAT(loading("t,x," + title + "\n0,0,0\n2,1,3"),
                 is_refused_with("m.csv", "'" + title + "'", "columns"));
   }
