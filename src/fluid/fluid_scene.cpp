@@ -63,7 +63,7 @@ Forecast forecast(const FluidScene& scene) {
 
   Forecast forecast;
   forecast.particles = filled.particles;
-  forecast.bytes_per_particle = 125 + 2.3 * neighbors + (!scene.solver.is_plain() ? 50 : 0);
+  forecast.bytes_per_particle = (scene.solver.is_plain() ? 125 : 245) + 2.3 * neighbors * filled.crowding;
   forecast.time_step = plan.dt;
   forecast.bounds = scene.tank.exists() ? scene.tank.box : filled.bounds;
   forecast.spacing = scene.spacing;
