@@ -100,7 +100,8 @@ class FieldSet {
   int size() const { return size_; }
   /// Adds rows with undefined contents, and gives the first.
   int grow(std::int64_t count);
-  /// Adds a row for each of `arrays`, which holds every persistent field by name.
+  /// Adds a row for each of `arrays`, which holds the persistent fields by name. Those that it lacks
+ /// start at zero, but for the id and the position.
   void append(const HostArrays& arrays);
 
   Rows rows() const { return layout(live_.data()); }

@@ -43,10 +43,10 @@ struct Header {
   std::string manifest;
   std::vector<double> numbers;
 
-  std::int64_t checksum() const {
+  std::int64_t checksum(std::int64_t version = format_version) const {
     const uLong of_manifest = extend_checksum(0, std::as_bytes(std::span(manifest)));
-    const uLong of_version = extend_checksum(of_manifest, std::as_bytes(std::span(&format_version, 1)));
-    return static_cast<std::int64_t>(extend_checksum(of_version, std::as_bytes(std::span(numbers))));
+    const uLong of_version = extend_checksum(of_manifest, std::as_bytes(std::span(&version, 1)));
+ return static_cast<std::int64_t>(extend_checksum(of_version, std::as_bytes(std::span(numbers))));
   }
 };
 
@@ -66,20 +66,22 @@ Header header_of(const Communicator& comm, const Checkpoint& checkpoint, const S
   return header;
 }
 
-/// Nothing if the file lacks a part of it, or its checksum is not that of our version.
-std::optional<Header> sound_header(const hdf5::InputFile& file) {
+/// Nothing if the file lacks a part of it, or its checksum is not that of `version`.
+std::optional<Header> sound_header(const hdf5::InputFile& file, std::int64_t version) {
   if (!file.has("manifest") || !file.has("numbers") || !file.has("checksum")) return {};
   Header header{file.text("manifest"), file.numbers("numbers")};
-  if (file.integer("checksum") != header.checksum()) return {};
+  if (file.integer("checksum") != header.checksum(version)) return {};
   return header;
 }
 
 Header read_header(const hdf5::InputFile& file, const fs::path& path) {
   const std::int64_t version = file.integer("format_version");
-  std::optional<Header> header = sound_header(file);
+  // Older formats are laid out alike, and lack only arrays and numbers that the models can do without.
+ const std::int64_t known = std::clamp<std::int64_t>(version, 1, format_version);
+ std::optional<Header> header = sound_header(file, known);
   // Our own checksum beside another version means that only the version is damaged.
   if (!header) refuse_newer_format(path, version, format_version);
-  if (!header || version != format_version) throw hdf5::Error("the checksum of its header is wrong");
+  if (!header || version != known) throw hdf5::Error("the checksum of its header is wrong");
   return std::move(*header);
 }
 

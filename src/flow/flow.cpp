@@ -68,10 +68,10 @@ void Flow::hold(const FieldSet& fields, Point* points, const Lattice& lattice, c
       });
 }
 
-const float* Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period,
+Inflow Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period,
                                double time) {
   const auto works = [&](const Emitter& emitter) { return emitter.nozzle.window.include(time); };
-  if (std::ranges::none_of(scene_->emitters, works)) return nullptr;
+  if (std::ranges::none_of(scene_->emitters, works)) return {};
   const int rows = fields.size();
   Vec3f* velocities = fields[velocity];
   float* inflow = inflow_.reserve(rows + FieldSet::padding);
@@ -85,11 +85,12 @@ const float* Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, co
         const Vec3d point = period.wrap(position[row]) + origin;
         nozzles.for_each_near(point, [&](const Nozzle& nozzle) {
           if (!nozzle.holds(point, time)) return;
-          inflow[row] = 1;
+          const double along = dot(point - nozzle.entrance, nozzle.velocity) / norm(nozzle.velocity);
+ inflow[row] = along < nozzle.length / 2 ? Inflow::born : Inflow::held;
           velocities[row] = nozzle.velocity.as<float>();
         });
       });
-  return inflow;
+  return {inflow};
 }
 
 void Flow::act(FieldSet& fields, Field<Vec3f> velocity, double time, double dt, const Vec3d& kick,

@@ -4,6 +4,7 @@
 #include "domains/period.hpp"
 #include "flow/fixtures.hpp"
 #include "flow/flow_scene.hpp"
+#include "flow/inflow.hpp"
 #include "particles/accumulator.hpp"
 #include "particles/records.hpp"
 
@@ -29,9 +30,8 @@ class Flow {
   void hold(const FieldSet& fields, Point* points, const Lattice& lattice, const Period& period,
             double time) const;
 
-  /// For each row, 1 in a nozzle, where new particles are joining the liquid, and else 0. Those get the
-  /// nozzle's `velocity`. Null while no emitter works.
-  const float* mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period, double time);
+  /// Marks the rows in nozzles, and gives them the nozzle's `velocity`.
+  Inflow mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period, double time);
 
  private:
   const FlowScene* scene_;

@@ -142,7 +142,7 @@ class FluidModel final : public Model {
                        (scene.tank.exists() && std::ranges::count(scene.tank.faces, Face::open) > 0);
     const bool weighs = probing_.wants_forces() || scene.solids->anything_floats();
     liquid_.load_sums.open(weighs || loses ? LoadSlots::of(face_count + liquid_.obstacles.view().count) : 0);
-    liquid_.sums_tank_loads = probing_.wants_tank_forces();
+    liquid_.sums_tank_loads = probing_.wants_tank_forces() || (probing_.wants_forces() && !scene.solver.is_plain());
   }
 
   void restore(SavedState& state) {

@@ -78,13 +78,21 @@ class NearWalls {
     });
   }
 
+  SLOSH_FN bool touches_solid() const { return contacts() != nullptr; }
+  /// 1 where a patch is a solid's, and 0 where it is the tank's.
+  SLOSH_FN Real is_solid(int face) const {
+    return face < face_count ? Real{} : contacts()->planes[face - face_count].is_solid();
+  }
+
   /// Keeps a contact's WallFace::area for kernels that go by contacts.
   SLOSH_FN void note_area(int face, Real area) const {
     if (face >= face_count) contacts()->planes[face - face_count].area = area;
   }
 
-  /// Keeps what WettedArea sums.
-  SLOSH_FN void note_pressure(int face, Real area, Real pressure, Real surface) const {
+  /// Records that `face` presses on the pack, and moves it by `ticks`. The rest is for wetted_area.hpp.
+  SLOSH_FN void record_pressure(int face, Vector ticks, Real area, Real pressure, Real surface) const {
+    record(face, ticks);
+    for (int k = 0; k < lanes; ++k) walls_.accumulator.add(first_ + k, LoadSlots::unexplained, lane_of(ticks, k) * -LoadSlots::units_per_tick);
     if (face < face_count) return;
     PackContacts::Plane& plane = contacts()->planes[face - face_count];
     plane.area = area;

@@ -69,9 +69,9 @@ void find_solid_normals(Liquid& liquid) {
         Vector sum{};
         for (int k = 0; k < pack.count; ++k) {
           const PackContacts::Plane& plane = pack.planes[k];
-          const auto is_solid = load(plane.surface, 0) >= face_count;
+          
           const Real nearness = max(walls.reach - plane.distance * radii_per_tick, Real{});
-          sum += plane.normal * (is_solid ? plane.weight * nearness : Real{});
+          sum += plane.normal * (plane.is_solid() * plane.weight * nearness);
         }
         store(normals, pack.first, {sum / length(sum), Real{}});
       });

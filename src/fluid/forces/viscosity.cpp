@@ -17,7 +17,7 @@ void diffuse_velocity(const Surroundings& around, const Tiles& tiles, const Kick
                         laplacian * splat(2 * around.units.weight * kick.diffusion) +
                         wall_friction(around, near, at, kick, own.v);
         if (is_last) change += load(substeps.of_pressure, first);
-        store(after, first, {own.v + change * (1.0F - around.inflow_at(first)), own.w});
+        store(after, first, {own.v + change * around.inflow.is_free(first), own.w});
       });
 }
 

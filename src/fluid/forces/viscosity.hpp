@@ -21,7 +21,7 @@ SLOSH_FN Vector wall_friction(const Surroundings& around, const NearWalls& near,
     const Real crossings = length(sliding) * (kick.time / (kick.spacing * static_cast<float>(kick.substeps)));
     const Real turbulent =
         wall_law * rough_sqrt(rough_sqrt(laminar) * rough_sqrt(crossings)) * rough_sqrt(crossings);
-    const Vector change = sliding * (-face.area * max(laminar, turbulent));
+    const Vector change = sliding * -min(face.area * max(laminar, turbulent), splat(0.5F));
     sum += change;
     near.record(wall.face, change * splat(kick.ticks_per_speed));
   });

@@ -100,7 +100,9 @@ Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>&
   Load load{vector(LoadSlots::push) * newtons, vector(LoadSlots::moment) * (newtons * lever),
             read_outer(sums + LoadSlots::wetting) * (film_layers * mass),
             read_outer(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever)};
-  if (surface >= face_count) close_wetted_area(load, surface - face_count, liquid, totals);
+  if (liquid.scene.solver.is_plain()) return load;
+ if (surface >= face_count) close_wetted_area(load, surface - face_count, liquid, totals);
+ close_momentum(load, surface, liquid, totals, newtons);
   return load;
 }
 

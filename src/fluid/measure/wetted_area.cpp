@@ -1,6 +1,6 @@
 #include "fluid/measure/wetted_area.hpp"
 
-#include "fluid/tune.hpp"
+#include "domains/exact_sums.hpp"
 
 namespace slosh {
 namespace {
@@ -20,7 +20,9 @@ enum Slot {
   rim = deep_moment + 3,            ///< m
   uplift = rim + 3,                 ///< the rim's pressure on the area that it encloses
   uplift_moment = uplift + 3,
-  slot_end = uplift_moment + 3
+  gross = uplift_moment + 3, ///< the size of the pressure's force along each axis
+ gross_moment = gross + 3, ///< and of each of those, its moment
+ slot_end = gross_moment + 9
 };
 static_assert(slot_end <= LoadSlots::per_surface);
 
@@ -52,7 +54,7 @@ void sum_wetted_area(const Liquid& liquid) {
           const float a = lane(plane.area, which) * units;
           if (surface < face_count || a == 0) return;
           const Obstacle& obstacle = pushes.obstacles.all[surface - face_count];
-          if (obstacle.primitive.kind == ShapeKind::plane) return;
+          
           const int first = LoadSlots::of(surface);
           const Vec3f n = lane_of(plane.normal, which);
           const Vec3f x = pushes.arm(surface, position[row]) -
@@ -61,6 +63,14 @@ void sum_wetted_area(const Liquid& liquid) {
           const float h = dot(x, down);
           const float p = lane(plane.pressure, which) * per_pascal;
           const AccumulatorView& sums = pushes.accumulator;
+          const bool is_plane = obstacle.primitive.kind == ShapeKind::plane;
+          for (int axis = 0; axis < 3 && (is_plane || obstacle.container); ++axis) {
+            Vec3f force;
+            force[axis] = std::abs(a * p * n[axis]);
+            sums.add(row, first + gross, force);
+            sums.add(row, first + gross_moment + 3 * axis, cross(x, force));
+          }
+          if (is_plane) return;
           sums.add(row, first + area, Vec3f{1, lane(pack.surface, which), p} * a);
           sums.add(row, first + depth, static_cast<std::int64_t>(a * h));
           sums.add(row, first + normal, n * a);
@@ -121,6 +131,59 @@ void close_wetted_area(Load& load, int solid, const Liquid& liquid, std::span<co
   if (!shape.body && std::abs(measured / volume - 1) > 0.15) return;
   load.force += (vector(deep_normal) * (face * rise) - weight * volume) * closed;
   load.torque += vector(deep_moment) * (face * rise * lever) * closed;
+}
+
+void sum_pressure_pushes(const Liquid& liquid) {
+  const AccumulatorView sums = liquid.load_sums.view();
+  if (!sums.is_open()) return;
+  const std::int64_t* tag = liquid.fields[FieldSet::tag];
+  const Vec3f* pushes = liquid.fields[liquid.pressure_push];
+  const int rows = liquid.fields.size();
+  constexpr int stretch = on_gpu ? 16 : 256;  // rows that share their atomics
+  for_each_index(
+      "sum_pressure_pushes", (rows + stretch - 1) / stretch, KOKKOS_LAMBDA(int which) {
+        std::int64_t sum[3] = {};
+        for (int row = which * stretch; row < lesser((which + 1) * stretch, rows); ++row) {
+          for (int axis = 0; axis < 3 && is_owned(tag[row]); ++axis)
+            sum[axis] = wrapping_sum(sum[axis], static_cast<std::int64_t>(pushes[row][axis] * LoadSlots::units_per_tick));
+        }
+        for (int axis = 0; axis < 3; ++axis) sums.add(which * 64, LoadSlots::unexplained + axis, sum[axis]);
+      });
+}
+
+void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<const std::int64_t> totals, double newtons) {
+  constexpr double most_share = 0.2;  // more than this is no error of the areas
+  const FluidScene& scene = liquid.scene;
+  const std::vector<Solid>& solids = scene.solids->solids;
+  if (surface >= face_count && !solids[surface - face_count].is_endless()) return;
+  if (!scene.flow->emitters.empty()) return;  // a nozzle bears a load of its own
+
+  const double per_unit = pressure_scale(scene) * scene.spacing * scene.spacing / units;
+  const auto of_solid = [&](int solid, int slot) { return vector_at(totals, LoadSlots::of(face_count + solid) + slot) * per_unit; };
+  Vec3d missing = vector_at(totals, LoadSlots::unexplained) * newtons;
+  Vec3d all;
+  for (int face = 0; face < face_count; ++face)
+    all[face / 2] += std::abs(vector_at(totals, LoadSlots::of(face) + LoadSlots::push)[face / 2] * newtons);
+  for (int solid = 0; solid < std::ssize(solids); ++solid) {
+    Load mended;
+    close_wetted_area(mended, solid, liquid, totals);
+    missing -= mended.force;
+    all += of_solid(solid, gross);
+  }
+
+  for (int axis = 0; axis < 3; ++axis) {
+    if (all[axis] == 0) continue;
+    const double share = std::clamp(missing[axis] / all[axis], -most_share, most_share);
+    if (surface >= face_count) {
+      const int solid = surface - face_count;
+      load.force[axis] += share * of_solid(solid, gross)[axis];
+      load.torque += of_solid(solid, gross_moment + 3 * axis) * (share * liquid.obstacles[solid].moment_origin.lever);
+    } else if (axis == surface / 2) {
+      const double more = load.force[axis] < 0 ? -share : share;
+      load.force[axis] *= 1 + more;
+      load.torque = load.torque * (1 + more);
+    }
+  }
 }
 
 }  // namespace slosh

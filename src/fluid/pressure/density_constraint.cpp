@@ -46,7 +46,7 @@ SLOSH_FN Real for_each_pair(const Pairs& pairs, const NearWalls& near, int first
 
 template <bool IsPlain, bool WithDiagonal>
 void compute_multipliers(const Liquid& liquid, const Tiles& tiles, const IterationWeights& weights,
-                         bool is_first, const float* inflow) {
+                         bool is_first, const Inflow& inflow) {
   const Point* points = liquid.fields[liquid.points];
   Point* increments = liquid.fields[liquid.increments];
   float* lambda = liquid.fields[liquid.lambda];
@@ -75,7 +75,7 @@ void compute_multipliers(const Liquid& liquid, const Tiles& tiles, const Iterati
             });
         const WallSum wall = near.sum(at);
         Real constraint = volume * sum + wall.share - 1.0F;
-        if (!IsPlain && inflow != nullptr) constraint *= 1.0F - load(inflow, first);
+        if (!IsPlain) constraint *= inflow.has_joined(first);
 
         if (WithDiagonal) {
           const float scale = volume * radii_per_tick;
@@ -127,7 +127,7 @@ SLOSH_FN Vector scattered(const Vec3<Word>& at) {
 
 /// The default liquid's `compute_corrections`.
 void compute_shifts(const Liquid& liquid, const Tiles& tiles, double dt, double ordering_time,
-                    const float* inflow) {
+                    const Inflow& inflow) {
   constexpr float most_ordering = 0.2F;  // spacings^2 in an iteration; twice this overshoots
   constexpr float longest_move = 0.2F;   // spacings
   constexpr float scatter = 0.02F;       // of spray's pushes, so that a sheet or a file of particles buckles
@@ -161,10 +161,7 @@ void compute_shifts(const Liquid& liquid, const Tiles& tiles, double dt, double 
           push -= of_wall * self.w;
           near.record(wall.face, of_wall * (-self.w * spray));
         });
-        if (any(spray > 0.0F)) {
-          push += scattered(self.at) * (scatter * ticks_per_radius * self.w * spray);
-          store(velocity, first, load(velocity, first) + push * (spray * speed_per_tick));
-        }
+        push += scattered(self.at) * (scatter * ticks_per_radius * self.w * spray);
 
         Vector move = push;
         if (time > 0) {
@@ -174,15 +171,16 @@ void compute_shifts(const Liquid& liquid, const Tiles& tiles, double dt, double 
               min(load(ordering.rate, first) * time, splat(most_ordering)) * (spacing * spacing);
           move += (gap - out * (dot(gap, out) / length(out))) * share;
         }
-        Real kept = min(longest_move * spacing * ticks_per_radius / length(move), splat(1));
-        if (inflow != nullptr) kept *= 1.0F - load(inflow, first);
+        const Real kept = inflow.has_joined(first) * min(longest_move * spacing * ticks_per_radius / length(move), splat(1));
+        
         store(points, first, {near.confine(moved(self.at, move * kept), spray), self.w});
+ if (any(spray > 0.0F)) store(velocity, first, load(velocity, first) + push * (kept * spray * speed_per_tick));
       });
 }
 
 }  // namespace
 
-void update_multipliers(Liquid& liquid, const StepPlan& plan, int iteration, const float* inflow) {
+void update_multipliers(Liquid& liquid, const StepPlan& plan, int iteration, const Inflow& inflow) {
   const IterationWeights weights = weights_for(liquid, plan, iteration);
   // The diagonal hardly changes within a step, but the published solver does renew it.
   const bool with_diagonal = iteration == 0 || liquid.scene.solver.relaxation;
@@ -195,7 +193,7 @@ void update_multipliers(Liquid& liquid, const StepPlan& plan, int iteration, con
       liquid.fields[liquid.increments]);
 }
 
-void correct_positions(Liquid& liquid, const StepPlan& plan, double ordering_time, const float* inflow) {
+void correct_positions(Liquid& liquid, const StepPlan& plan, double ordering_time, const Inflow& inflow) {
   // The move is sent, not the position, as a ghost may stand a period away.
   using Move = Vec3<std::uint32_t>;
   const Point* before = liquid.fields[liquid.increments];

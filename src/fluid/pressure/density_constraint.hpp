@@ -4,17 +4,18 @@
 // PBF its moves become velocity, and are the pressure. In the default liquid they only keep the particles in
 // order and the volume right, except in spray, which has no other pressure.
 
+#include "flow/inflow.hpp"
 #include "fluid/liquid.hpp"
 
 namespace slosh {
 
 /// Changes each particle's multiplier so as to undo its compression, and passes the change on to the ghosts.
-/// Rows that are marked in `inflow`, if there is one, take no part.
-void update_multipliers(Liquid& liquid, const StepPlan& plan, int iteration, const float* inflow = nullptr);
+/// Rows where liquid is made take no part.
+void update_multipliers(Liquid& liquid, const StepPlan& plan, int iteration, const Inflow& inflow = {});
 
 /// Moves each particle by those changes, and passes the move on to the ghosts. The default liquid's also move
 /// towards the gap between their neighbours, by their Ordering over `ordering_time` (s).
 void correct_positions(Liquid& liquid, const StepPlan& plan, double ordering_time = 0,
-                       const float* inflow = nullptr);
+                       const Inflow& inflow = {});
 
 }  // namespace slosh

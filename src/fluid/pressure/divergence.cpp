@@ -35,7 +35,7 @@ void measure_divergence(const Surroundings& around, const Tiles& tiles, const Ki
         near.for_each(at, [&](const WallPatch& wall) {
           divergence += WallFace(wall, units).area * dot(own.v - wall.velocity, wall.normal);
         });
-        const Real joined = 1.0F - around.inflow_at(first);  // where liquid is made, any divergence will do
+        const Real joined = around.inflow.has_joined(first);  // where liquid is made, any divergence will do
         store(equation.residual, first, load(equation.residual, first) - kick.pascals * divergence * joined);
         store(velocity, first,
               own.v + mixing * splat(units.weight * units.per_tick * units.per_tick) -

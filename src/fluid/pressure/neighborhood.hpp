@@ -3,6 +3,7 @@
 // What a particle can tell from where its neighbours lie: how near the free surface it is, and how to weigh
 // them so that the gradient of a linear field comes out exact. Lengths here are in spacings.
 
+#include "flow/inflow.hpp"
 #include "fluid/boundary/near_walls.hpp"
 #include "geometry/matrix.hpp"
 
@@ -18,7 +19,8 @@ struct PairUnits {
   float per_tick;         ///< spacings
   float per_radius;       ///< spacings
   float wall_area;        ///< for each unit of a wall's slope
-  float diagonal;         ///< the sum of 2 k in a lattice
+  
+ float diagonal;         ///< the sum of 2 k in a lattice
   float surface_density;  ///< of a lattice's top layer
   float surface_gap;      ///< its Neighborhood::gap
   float surface_lack;     ///< the share that its moment's trace lacks
@@ -29,7 +31,7 @@ struct PairUnits {
         per_tick(static_cast<float>(support * radii_per_tick)),
         per_radius(static_cast<float>(support)),
         wall_area(static_cast<float>(1 / (lattice.virial * support))),
-        diagonal(2 * weight * lattice.gradient_weights),
+         diagonal(2 * weight * lattice.gradient_weights),
         surface_density(lattice.surface_density),
         surface_gap(lattice.surface_slope * wall_area),
         surface_lack(lattice.surface_lack) {}
@@ -43,9 +45,7 @@ struct Surroundings {
   Pairs pairs;
   Walls walls;
   PairUnits units;
-  const float* inflow;  ///< see Flow::mark_inflow
-
-  SLOSH_FN Real inflow_at(int first) const { return inflow != nullptr ? load(inflow, first) : Real{}; }
+  Inflow inflow;
 };
 
 /// A wall as the velocity constraint sees it.
@@ -96,7 +96,8 @@ struct Neighborhood {
   Vector gap;          ///< that neighbours and walls leave open; inside the liquid it is only disorder
   Tensor pair_moment;  ///< the sum of k r r^T
   Tensor moment;       ///< with the walls' part
-  Real bulk;           ///< 0 in spray, and 1 where there is enough liquid for a field of pressure
+  Tensor wall_faces{}; ///< the sum of area n n^T
+ Real bulk;           ///< 0 in spray, and 1 where there is enough liquid for a field of pressure
   Real surface;        ///< 0 inside, and 1 at the free surface
   Vector outward;      ///< the surface's normal, times `surface`
   Vector air_face;     ///< the outward area that faces the air
@@ -116,14 +117,15 @@ struct Neighborhood {
       const WallFace face(wall, units);
       walled += wall.share;
       gap += wall.normal * face.area;
-      moment += Tensor::outer(wall.normal * (face.area * face.distance), wall.normal);
+      wall_faces += Tensor::outer(wall.normal * face.area, wall.normal);
+ moment += Tensor::outer(wall.normal * (face.area * face.distance), wall.normal);
     });
     density = units.volume * sum_of_w + walled;
 
     // How full the room is that the walls leave, by the density and by the moment. The second goes about as
     // the square of the room. Where new particles join there is a gap, but no air.
     const Real room = max(1.0F - walled, splat(0.3F));
-    const Real joined = 1.0F - around.inflow_at(first);
+    const Real joined = around.inflow.has_joined(first);
     const Real filled = units.volume * sum_of_w / room;
     classify(filled, joined * (1.0F - filled) / (1 - units.surface_density),
              joined * (1.0F - pair_moment.trace() / (3.0F * room * room)) / units.surface_lack, units);
@@ -132,6 +134,14 @@ struct Neighborhood {
   /// Turns the sum of k r times each difference, with the walls' and the air's terms, into a gradient.
   SLOSH_FN Tensor gradient_correction() const {
     return guarded_inverse(moment + Tensor::outer(outward * depth, gap), bulk, 1);
+  }
+
+ /// WallFace::area changes quickly with the distance. This is instead the wall's share of the gap that
+  /// neighbours and air leave, which adds up to its true area in any arrangement.
+  SLOSH_FN Real wetted_area(const WallPatch& wall, const WallFace& face) const {
+    constexpr float least_area = 0.01F;  // a wall that is hardly felt takes none
+    const Real excess = dot(gap - air_face, wall.normal) / (dot(wall.normal, wall_faces * wall.normal) + least_area);
+    return face.area * max(1.0F - excess, Real{});
   }
 
  private:

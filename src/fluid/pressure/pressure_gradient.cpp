@@ -1,13 +1,34 @@
 #include "fluid/pressure/pressure_gradient.hpp"
 
 namespace slosh {
+namespace {
+
+/// Per spacing: the divergence of the solids' normals along their surface, where that is convex.
+SLOSH_FN Real solid_curvature(const Surroundings& around, const NearWalls& near, int first, const Vec3<Word>& at, const Point* points) {
+  const Quad* normals = around.walls.solid_normals;
+  if (normals == nullptr || !near.touches_solid()) return Real{};
+  const Vector own = load(normals, first).v;
+  Real turning{};
+  Real spread = splat(1);
+  near.for_each_visible(around.pairs, at, points, [&](const Pair& pair, Real /*w*/, Real g) SLOSH_INLINED {
+    const Vector other = pair.fetch(normals).v;
+    const Real weight = g * dot(other, other) * pair.is_other();
+    const Real across = 0.5F * dot(pair.offset, own + other);
+    turning += weight * dot(own - other, pair.offset);
+    spread += weight * (pair.ticks2() - across * across);
+  });
+  return clamp(2.0F * turning / (spread * around.units.per_tick), Real{}, splat(2));
+}
+
+}  // namespace
+
 
 void guess_new_pressures(const Surroundings& around, const Tiles& tiles, const Point* points,
                          float* pressure) {
   for_each_pack(
       "guess_new_pressures", tiles, KOKKOS_LAMBDA(int first) {
         const PointPack self = load(points, first);
-        const auto is_new = around.inflow_at(first) > 0.0F && self.w == 0.0F;
+        const auto is_new = around.inflow.has_joined(first) == 0.0F && self.w == 0.0F;
         if (!any(is_new)) return;
         Real weights = splat(1e-9F);
         Real sum{};
@@ -32,7 +53,7 @@ void limit_suction(const Tiles& tiles, const Kick& kick, const LocalFlow& flow, 
 }
 
 void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& kick, const Point* points,
-                    const LocalFlow& flow, Vec3f* velocity) {
+                    const LocalFlow& flow, Vec3f* velocity, Vec3f* pushes) {
   for_each_pack<3>(
       "apply_pressure", tiles, KOKKOS_LAMBDA(int first) {
         const NearWalls near(around.walls, first);
@@ -49,13 +70,17 @@ void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& 
             load(flow.unconstrained, first).v, load(flow.smooth_approach, first));
         store(velocity, first, load(velocity, first) - gradient / splat(kick.pascals));
 
-        if (!around.walls.accumulator.is_open()) return;
-        near.for_each(self.at, [&](const WallPatch& wall) {
-          const WallFace face(wall, around.units);
-          const Real area = face.area * dot(wall.normal, neighborhood.gradient_correction() * wall.normal);
+if (!around.walls.accumulator.is_open()) return;
+ store(pushes, first, gradient * splat(-kick.ticks_per_speed / kick.pascals));
+        const Real curvature = solid_curvature(around, near, first, self.at, points);
+ near.for_each(self.at, [&](const WallPatch& wall) {
+ const WallFace face(wall, around.units);
+ // In a corner the other walls take some of the neighbours, which the correction makes up for.
+          // A convex solid has less area than the layer round it.
+ const Real inset = max(1.0F - 0.5F * curvature * face.distance * near.is_solid(wall.face), Real{});
+ const Real area = inset * inset * neighborhood.wetted_area(wall, face) * dot(wall.normal, neighborhood.gradient_correction() * wall.normal);
           const Real at_wall = self.w - face.distance * dot(gradient, wall.normal);
-          near.note_pressure(wall.face, area, at_wall, neighborhood.surface);
-          near.record(wall.face, wall.normal * (area * at_wall * (kick.ticks_per_speed / kick.pascals)));
+          near.record_pressure(wall.face, wall.normal * (area * at_wall * (kick.ticks_per_speed / kick.pascals)), area, at_wall, neighborhood.surface);
         });
       });
 }

@@ -83,8 +83,9 @@ void measure_divergence(const Surroundings& around, const Tiles& tiles, const Ki
 void limit_suction(const Tiles& tiles, const Kick& kick, const LocalFlow& flow, float* pressure,
                    Point* points);
 
-/// Kicks `velocity` by the pressure in `points`, and records the loads on the walls.
+/// Kicks `velocity` by the pressure in `points`, and records the loads on the walls. If those are wanted it also
+/// writes `pushes`, the ticks that the kick is worth.
 void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& kick, const Point* points,
-                    const LocalFlow& flow, Vec3f* velocity);
+                    const LocalFlow& flow, Vec3f* velocity, Vec3f* pushes);
 
 }  // namespace slosh

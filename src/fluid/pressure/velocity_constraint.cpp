@@ -21,7 +21,7 @@ void copy_pressure_to_points(const Liquid& liquid) {
       "copy_pressure", liquid.fields.size(), KOKKOS_LAMBDA(int row) { points[row].w = pressure[row]; });
 }
 
-Surroundings surroundings_of(const Liquid& liquid, const float* inflow) {
+Surroundings surroundings_of(const Liquid& liquid, const Inflow& inflow) {
   return {liquid.pairs(), liquid.walls(), {liquid.calibration, liquid.scene.solver.support}, inflow};
 }
 
@@ -82,7 +82,7 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
   if (kick.substeps > 1) substeps = {substep_terms_.reserve(2 * rows), substep_terms_.data() + rows};
 
   copy_pressure_to_points(liquid);
-  if (around.inflow != nullptr) {
+  if (around.inflow.exists()) {
     float* pressure = fields[liquid.pressure];
     liquid.compute_and_share(
         [&](const Tiles& tiles) { guess_new_pressures(around, tiles, points, pressure); }, pressure);
@@ -107,7 +107,7 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
   return {flow, equation};
 }
 
-void VelocityConstraint::apply(Liquid& liquid, const float* inflow, double time, const StepPlan& plan,
+void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan,
                                double tolerance) {
   const Surroundings around = surroundings_of(liquid, inflow);
   const Kick kick(liquid.scene, liquid.lattice, plan);
@@ -125,11 +125,11 @@ void VelocityConstraint::apply(Liquid& liquid, const float* inflow, double time,
   liquid.compute_and_share_w(
       [&](const Tiles& tiles) { limit_suction(tiles, kick, flow, liquid.fields[liquid.pressure], points); },
       points);
-  apply_pressure(around, liquid.all_tiles(), kick, points, flow, liquid.fields[liquid.velocity]);
+  apply_pressure(around, liquid.all_tiles(), kick, points, flow, liquid.fields[liquid.velocity], liquid.fields[liquid.pressure_push]);
 }
 
 void VelocityConstraint::classify(Liquid& liquid, const StepPlan& plan) {
-  set_up_equation(liquid, surroundings_of(liquid, nullptr), Kick(liquid.scene, liquid.lattice, plan));
+  set_up_equation(liquid, surroundings_of(liquid, {}), Kick(liquid.scene, liquid.lattice, plan));
 }
 
 }  // namespace slosh
