@@ -41,6 +41,8 @@ class FluidModel final : public Model {
       liquid_.fields.append(seed_particles(scene, liquid_.domain.box()));
       settle(liquid_, *stepper_, control_->plan());
     }
+    if (restored == nullptr || (progress_.steps == 0 && is_first_format(*restored)))
+      enter_tank_frame(liquid_);
     totals_ = stepper_->measure(control_->plan());
     stepper_->self_gravity().attract(liquid_);
     if (restored == nullptr || is_from_plain(*restored)) {
@@ -123,8 +125,9 @@ class FluidModel final : public Model {
  private:
   /// In a checkpoint of format 1 the default liquid has only what plain PBF keeps, and no pressure.
   bool is_from_plain(const SavedState& state) const {
-    return !liquid_.scene.solver.is_plain() && !state.numbers.contains("expected_loads");
+    return !liquid_.scene.solver.is_plain() && is_first_format(state);
   }
+  static bool is_first_format(const SavedState& state) { return !state.numbers.contains("expected_loads"); }
 
   Pacing pacing() const {
     const bool is_plain = liquid_.scene.solver.is_plain();
@@ -142,7 +145,8 @@ class FluidModel final : public Model {
                        (scene.tank.exists() && std::ranges::count(scene.tank.faces, Face::open) > 0);
     const bool weighs = probing_.wants_forces() || scene.solids->anything_floats();
     liquid_.load_sums.open(weighs || loses ? LoadSlots::of(face_count + liquid_.obstacles.view().count) : 0);
-    liquid_.sums_tank_loads = probing_.wants_tank_forces() || (probing_.wants_forces() && !scene.solver.is_plain());
+    liquid_.sums_tank_loads =
+        probing_.wants_tank_forces() || (probing_.wants_forces() && !scene.solver.is_plain());
   }
 
   void restore(SavedState& state) {

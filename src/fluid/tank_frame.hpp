@@ -6,6 +6,9 @@
 
 namespace slosh {
 
+/// At t = 0: makes the velocities relative to the tank.
+void enter_tank_frame(Liquid& liquid);
+
 /// Changes the velocities so that the coming prediction, seen from outside, is a free fall. That stands for
 /// all inertial forces at once, and adds no error of its own.
 void follow_tank(Liquid& liquid, double time, const StepPlan& plan);

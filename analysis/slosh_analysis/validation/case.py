@@ -53,10 +53,13 @@ class Finding:
     value: float
     limit: float | None
     unit: str  # with "%", value and limit are fractions
+    least: float | None = None  # given, the value itself must lie from here to `limit`
 
     @property
     def passed(self) -> bool:
-        return self.limit is None or abs(self.value) <= self.limit  # NaN misses
+        if self.limit is None:
+            return True
+        return (-self.limit if self.least is None else self.least) <= self.value <= self.limit  # NaN misses
 
 
 @dataclass
@@ -116,6 +119,9 @@ class Trial:
     def require(self, name: str, value: float, within: float, unit: str = "%") -> None:
         """The case misses unless |value| <= within. With the unit "%", give both as fractions."""
         self.findings.append(Finding(name, float(value), float(within), unit))
+
+    def require_between(self, name: str, value: float, least: float, most: float, unit: str = "%") -> None:
+        self.findings.append(Finding(name, float(value), float(most), unit, float(least)))
 
     def state(self, name: str, value: float, unit: str = "%") -> None:
         """Reports a figure that has no limit."""

@@ -19,7 +19,10 @@ def _quantity(value: float, unit: str) -> str:
 
 
 def _limit(finding: Finding) -> str:
-    return "" if finding.limit is None else _quantity(finding.limit, finding.unit)
+    if finding.limit is None:
+        return ""
+    start = "" if finding.least is None else f"{_quantity(finding.least, finding.unit)} to "
+    return start + _quantity(finding.limit, finding.unit)
 
 
 def trial_text(trial: Trial) -> str:

@@ -40,6 +40,17 @@ def mean_after(table: Table, column: str, start: float) -> float:
     return float(np.mean(table[column][table["time"] >= start]))
 
 
+def running_mean(time: Array, values: Array, window: float) -> Array:
+    """Over `window` about each time. A value stands for the step that ends at its time."""
+    integral = np.concatenate([[0], np.cumsum(np.diff(time) * values[1:])])
+    return (
+        np.asarray(
+            np.interp(time + window / 2, time, integral) - np.interp(time - window / 2, time, integral)
+        )
+        / window
+    )
+
+
 def worst(errors: ArrayLike) -> float:
     """The error of the largest magnitude, with its sign; NaN if any is."""
     flat = np.ravel(errors)

@@ -89,10 +89,18 @@ class NearWalls {
     if (face >= face_count) contacts()->planes[face - face_count].area = area;
   }
 
+  SLOSH_FN Real noted_area(int face, Real otherwise) const {
+    if (face < face_count) return otherwise;
+    const PackContacts::Plane& plane = contacts()->planes[face - face_count];
+    return plane.area;
+  }
+
   /// Records that `face` presses on the pack, and moves it by `ticks`. The rest is for wetted_area.hpp.
   SLOSH_FN void record_pressure(int face, Vector ticks, Real area, Real pressure, Real surface) const {
     record(face, ticks);
-    for (int k = 0; k < lanes; ++k) walls_.accumulator.add(first_ + k, LoadSlots::unexplained, lane_of(ticks, k) * -LoadSlots::units_per_tick);
+    for (int k = 0; k < lanes; ++k)
+      walls_.accumulator.add(first_ + k, LoadSlots::unexplained,
+                             lane_of(ticks, k) * -LoadSlots::units_per_tick);
     if (face < face_count) return;
     PackContacts::Plane& plane = contacts()->planes[face - face_count];
     plane.area = area;

@@ -13,9 +13,10 @@ void diffuse_velocity(const Surroundings& around, const Tiles& tiles, const Kick
         near.for_each_visible(around.pairs, at, points, [&](const Pair& pair, Real /*w*/, Real g) {
           laplacian += (pair.fetch(before).v - own.v) * g;
         });
-        Vector change = load(substeps.drive, first) +
-                        laplacian * splat(2 * around.units.weight * kick.diffusion) +
-                        wall_friction(around, near, at, kick, own.v);
+        const Vector of_pairs = laplacian * splat(2 * around.units.weight * kick.diffusion) +
+                                load(substeps.free_of_stress, first);
+        Vector change =
+            load(substeps.drive, first) + of_pairs + wall_friction(around, near, at, kick, own.v, of_pairs);
         if (is_last) change += load(substeps.of_pressure, first);
         store(after, first, {own.v + change * around.inflow.is_free(first), own.w});
       });

@@ -7,10 +7,11 @@
 
 namespace slosh {
 
-/// The change of `velocity` that no-slip walls make in a substep, which is recorded as their load. The stress
-/// is laminar, or that of Werner and Wengle's wall law where the boundary layer is too thin to resolve.
+/// The change of `velocity` that no-slip walls add to `of_pairs` in a substep, which is recorded as their
+/// load. The stress is laminar, or that of Werner and Wengle's wall law where the boundary layer is too thin
+/// to resolve.
 SLOSH_FN Vector wall_friction(const Surroundings& around, const NearWalls& near, const Vec3<Word>& at,
-                              const Kick& kick, const Vector& velocity) {
+                              const Kick& kick, const Vector& velocity, const Vector& of_pairs) {
   constexpr float wall_law = 1 / 40.6F;  // 8.3^(-7/4)
   Vector sum{};
   if (!kick.no_slip) return sum;
@@ -21,7 +22,11 @@ SLOSH_FN Vector wall_friction(const Surroundings& around, const NearWalls& near,
     const Real crossings = length(sliding) * (kick.time / (kick.spacing * static_cast<float>(kick.substeps)));
     const Real turbulent =
         wall_law * rough_sqrt(rough_sqrt(laminar) * rough_sqrt(crossings)) * rough_sqrt(crossings);
-    const Vector change = sliding * -min(face.area * max(laminar, turbulent), splat(0.5F));
+    const Real area = near.noted_area(wall.face, face.area);
+    Vector change = sliding * -min(area * max(laminar, turbulent), splat(0.5F));
+    // A laminar profile curves between the wall and the particle, as much as viscosity accelerates that.
+    const Real curved = laminar > turbulent ? min(0.5F * area * face.distance, splat(0.3F)) : Real{};
+    change += (change + of_pairs - wall.normal * dot(of_pairs, wall.normal)) * (curved / (1.0F - curved));
     sum += change;
     near.record(wall.face, change * splat(kick.ticks_per_speed));
   });

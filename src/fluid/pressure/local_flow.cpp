@@ -16,25 +16,28 @@ struct FlowSums {
 
 /// What the walls make of a smooth flow, in m/s.
 struct WallApproach {
-  Vector smooth{};  ///< see LocalFlow::smooth_approach
-  Vector excess{}; ///< of WallFace::area over the wetted area, which is what should stop the liquid
- Real excess_flux{}; ///< through that
- Real curving{};   ///< the flux that following a curved wall for a step takes
+  Vector smooth{};     ///< see LocalFlow::smooth_approach
+  Vector excess{};     ///< of WallFace::area over the wetted area, which is what should stop the liquid
+  Real excess_flux{};  ///< through that
+  Real curving{};      ///< the flux that following a curved wall for a step takes
 };
 
 SLOSH_FN WallApproach approach_walls(const Surroundings& around, const NearWalls& near, const Vec3<Word>& at,
-                                     const Kick& kick, const Neighborhood& neighborhood, const Vector& velocity, const Vector& kicked, const Tensor& gradient) { WallApproach approach;
+                                     const Kick& kick, const Neighborhood& neighborhood,
+                                     const Vector& velocity, const Vector& kicked, const Tensor& gradient) {
+  WallApproach approach;
   near.for_each(at, [&](const WallPatch& wall) {
     const WallFace face(wall, around.units);
     const Real wetted = neighborhood.wetted_area(wall, face);
- near.note_area(wall.face, wetted);
+    near.note_area(wall.face, wetted);
     const Real curving =
         0.5F * kick.next_dt / kick.spacing * dot(wall.normal, gradient * sliding_along(wall, velocity));
     const Real stretching = face.distance * dot(wall.normal, gradient * wall.normal);
     approach.smooth += wall.normal * (face.area * face.distance * (stretching + curving));
     approach.curving += face.area * curving;
- approach.excess += wall.normal * (face.area - wetted);
- approach.excess_flux += (face.area - wetted) * (dot(kicked - wall.velocity, wall.normal) - stretching - curving);
+    approach.excess += wall.normal * (face.area - wetted);
+    approach.excess_flux +=
+        (face.area - wetted) * (dot(kicked - wall.velocity, wall.normal) - stretching - curving);
   });
   return approach;
 }
@@ -81,15 +84,15 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
             });
         const Neighborhood neighborhood(around, near, first, self.at, neighbors, sum);
         const Real near_surface = max(length(load(liquid.near_surface, first)), neighborhood.surface);
-        
 
         // Gradients, and the subgrid model's rates.
         const Vector laplacian = sums.velocity_laplacian * splat(2 * units.weight);
         const Tensor gradient = sums.velocity_moment * units.per_gradient() *
                                 guarded_inverse(neighborhood.pair_moment, splat(1), 0);
         const Vector kicked = load(liquid.velocity, first);
- const WallApproach approach = approach_walls(around, near, self.at, kick, neighborhood, velocity, kicked, gradient);
-        
+        const WallApproach approach =
+            approach_walls(around, near, self.at, kick, neighborhood, velocity, kicked, gradient);
+
         const Vector last_gradient = pressure_gradient(around, near, self.at, kick, neighborhood,
                                                        sums.pressure_moment, self.w, kicked, approach.smooth);
         const Subgrid subgrid(kick, gradient, last_gradient, neighborhood.surface, near_surface);
@@ -101,12 +104,14 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
           // Each substep needs the balance of all forces, so the last pressure stands in until the end.
           const Vector of_pressure = last_gradient / splat(kick.pascals);
           change = (change - of_pressure) / splat(static_cast<float>(kick.substeps));
-          store(substeps.drive, first, change + free_of_stress);
+          store(substeps.drive, first, change);
+          store(substeps.free_of_stress, first, free_of_stress);
           store(substeps.of_pressure, first, of_pressure);
         }
-        change += laplacian * splat(kick.diffusion) + free_of_stress +
-                  wall_friction(around, near, self.at, kick, velocity);
-        store(flow.unconstrained, first, {velocity + change * around.inflow.is_free(first), neighborhood.surface});
+        const Vector of_pairs = laplacian * splat(kick.diffusion) + free_of_stress;
+        change += of_pairs + wall_friction(around, near, self.at, kick, velocity, of_pairs);
+        store(flow.unconstrained, first,
+              {velocity + change * around.inflow.is_free(first), neighborhood.surface});
         store(flow.roughness, first,
               {(laplacian + gradient * neighborhood.pair_gap) * (subgrid.smoothing / units.diagonal),
                subgrid.ordering});
@@ -122,10 +127,12 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
         const Real wanted =
             wanted_divergence(kick, neighborhood, gradient, near_surface, compression, subgrid) +
             approach.curving + approach.excess_flux;
- store(flow.air_pressure, first, air_pressure);
+        store(flow.air_pressure, first, air_pressure);
         store(equation.residual, first,
               2 * units.weight * sums.pressure_laplacian - neighborhood.air_weight * (self.w - air_pressure) +
-                  around.inflow.has_joined(first) * (dot(neighborhood.gap - neighborhood.air_face - approach.excess, last_gradient) + kick.pascals * wanted));
+                  around.inflow.has_joined(first) *
+                      (dot(neighborhood.gap - neighborhood.air_face - approach.excess, last_gradient) +
+                       kick.pascals * wanted));
         store(equation.air_weight, first, neighborhood.air_weight);
         store(equation.inverse_diagonal, first,
               1.0F / (2 * units.weight * sums.weights + neighborhood.air_weight + kick.compliance));

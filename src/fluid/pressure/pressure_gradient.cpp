@@ -4,7 +4,8 @@ namespace slosh {
 namespace {
 
 /// Per spacing: the divergence of the solids' normals along their surface, where that is convex.
-SLOSH_FN Real solid_curvature(const Surroundings& around, const NearWalls& near, int first, const Vec3<Word>& at, const Point* points) {
+SLOSH_FN Real solid_curvature(const Surroundings& around, const NearWalls& near, int first,
+                              const Vec3<Word>& at, const Point* points) {
   const Quad* normals = around.walls.solid_normals;
   if (normals == nullptr || !near.touches_solid()) return Real{};
   const Vector own = load(normals, first).v;
@@ -21,7 +22,6 @@ SLOSH_FN Real solid_curvature(const Surroundings& around, const NearWalls& near,
 }
 
 }  // namespace
-
 
 void guess_new_pressures(const Surroundings& around, const Tiles& tiles, const Point* points,
                          float* pressure) {
@@ -70,17 +70,20 @@ void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& 
             load(flow.unconstrained, first).v, load(flow.smooth_approach, first));
         store(velocity, first, load(velocity, first) - gradient / splat(kick.pascals));
 
-if (!around.walls.accumulator.is_open()) return;
- store(pushes, first, gradient * splat(-kick.ticks_per_speed / kick.pascals));
+        if (!around.walls.accumulator.is_open()) return;
+        store(pushes, first, gradient * splat(-kick.ticks_per_speed / kick.pascals));
         const Real curvature = solid_curvature(around, near, first, self.at, points);
- near.for_each(self.at, [&](const WallPatch& wall) {
- const WallFace face(wall, around.units);
- // In a corner the other walls take some of the neighbours, which the correction makes up for.
-          // A convex solid has less area than the layer round it.
- const Real inset = max(1.0F - 0.5F * curvature * face.distance * near.is_solid(wall.face), Real{});
- const Real area = inset * inset * neighborhood.wetted_area(wall, face) * dot(wall.normal, neighborhood.gradient_correction() * wall.normal);
+        near.for_each(self.at, [&](const WallPatch& wall) {
+          const WallFace face(wall, around.units);
+          // In a corner the other walls take some of the neighbours, which the correction makes up for.
+          // A convex solid has less area than the layer round it. The neighbours' gap knows half of that.
+          const Real inset = max(1.0F - 0.25F * curvature * face.distance * near.is_solid(wall.face), Real{});
+          const Real area = inset * inset * neighborhood.wetted_area(wall, face) *
+                            dot(wall.normal, neighborhood.gradient_correction() * wall.normal);
           const Real at_wall = self.w - face.distance * dot(gradient, wall.normal);
-          near.record_pressure(wall.face, wall.normal * (area * at_wall * (kick.ticks_per_speed / kick.pascals)), area, at_wall, neighborhood.surface);
+          near.record_pressure(wall.face,
+                               wall.normal * (area * at_wall * (kick.ticks_per_speed / kick.pascals)), area,
+                               at_wall, neighborhood.surface);
         });
       });
 }

@@ -58,9 +58,11 @@ struct Kicked {
   const Vec3f* near_surface;  ///< see Ordering
 };
 
-/// Where viscosity takes substeps: what each of them adds, and what the last pressure takes in all, in m/s.
+/// Where viscosity takes substeps: what other forces and the free surface add in each, and what the last
+/// pressure takes in all, in m/s.
 struct ViscousSubsteps {
   Vec3f* drive = nullptr;
+  Vec3f* free_of_stress = nullptr;
   Vec3f* of_pressure = nullptr;
 };
 
@@ -83,8 +85,8 @@ void measure_divergence(const Surroundings& around, const Tiles& tiles, const Ki
 void limit_suction(const Tiles& tiles, const Kick& kick, const LocalFlow& flow, float* pressure,
                    Point* points);
 
-/// Kicks `velocity` by the pressure in `points`, and records the loads on the walls. If those are wanted it also
-/// writes `pushes`, the ticks that the kick is worth.
+/// Kicks `velocity` by the pressure in `points`, and records the loads on the walls. If those are wanted it
+/// also writes `pushes`, the ticks that the kick is worth.
 void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& kick, const Point* points,
                     const LocalFlow& flow, Vec3f* velocity, Vec3f* pushes);
 

@@ -51,7 +51,7 @@ Kick::Kick(const FluidScene& scene, const Lattice& lattice, const StepPlan& plan
   TUNE(os, 10);
   TUNE(fbs, 0.5);
   TUNE(fbg, 0.33);
-  TUNE(sv, 0);
+  TUNE(sv, 0.2);
   c[0] = hs;
   c[1] = hg;
   c[2] = xs;
@@ -79,7 +79,9 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
   const Kicked kicked{points, fields[liquid.mean_velocity], fields[liquid.velocity], fields[liquid.shift],
                       fields[liquid.near_surface]};
   ViscousSubsteps substeps;
-  if (kick.substeps > 1) substeps = {substep_terms_.reserve(2 * rows), substep_terms_.data() + rows};
+  if (kick.substeps > 1)
+    substeps = {substep_terms_.reserve(3 * rows), substep_terms_.data() + rows,
+                substep_terms_.data() + 2 * rows};
 
   copy_pressure_to_points(liquid);
   if (around.inflow.exists()) {
@@ -125,7 +127,8 @@ void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time
   liquid.compute_and_share_w(
       [&](const Tiles& tiles) { limit_suction(tiles, kick, flow, liquid.fields[liquid.pressure], points); },
       points);
-  apply_pressure(around, liquid.all_tiles(), kick, points, flow, liquid.fields[liquid.velocity], liquid.fields[liquid.pressure_push]);
+  apply_pressure(around, liquid.all_tiles(), kick, points, flow, liquid.fields[liquid.velocity],
+                 liquid.fields[liquid.pressure_push]);
 }
 
 void VelocityConstraint::classify(Liquid& liquid, const StepPlan& plan) {

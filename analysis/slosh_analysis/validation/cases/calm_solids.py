@@ -1,4 +1,4 @@
-"""Still water is as calm among solids as in a plain box, and lies against them."""
+"""Still water stays calm among solids from the start, and lies against them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -38,20 +38,18 @@ def calm_solids(trial: Trial) -> None:
     }
 
     axes = trial.plot("time (s)", "rms speed (% of √gH)")
-    calm = {}
+
     for name, (solids, distance) in settings.items():
         scene = tank_scene([LENGTH, width, 1.3], spacing, box([LENGTH, width, DEPTH]), DURATION, "y")
         run = trial.run(scene | ({"solid": solids} if solids else {}), name)
         speed = rms_speed(run.stats, spacing) / np.sqrt(GRAVITY * DEPTH)
         axes.plot(run.stats["time"], 100 * speed, label=name)
-        calm[name] = speed[run.stats["time"] > 1].mean()
-        trial.state(f"{name}: rms speed after 1 s, of sqrt(gH)", calm[name])
+
+        trial.require(f"{name}: highest rms speed, of sqrt(gH)", speed.max(), within=0.003)
+        rise = run.stats["potential_energy"][-1] / run.stats["potential_energy"][0] - 1
+        trial.require(f"{name}: rise of the surface", rise * DEPTH / spacing, within=0.15, unit="spacings")
         if not solids:
             continue
-        trial.state(f"{name}: highest rms speed, of sqrt(gH)", speed.max())
-        trial.require(
-            f"{name}: rms speed after 1 s over that in the box", calm[name] / calm["box"], 1.25, unit=""
-        )
 
         # The nearest particle centre, over each piece of the wetted surface that is 3 spacings long.
         position = run.snapshots[-1]["position"]
@@ -76,4 +74,4 @@ def _gradient(distance: Callable[[Array], Array], position: Array) -> Array:
     )
 
 
-CASES = [Case("calm-solids", "Still water on a slope, in a V and round a mesh", calm_solids)]
+CASES = [Case("calm-solids", "Still water on a slope, in a V and round a mesh", calm_solids, coarse=0.6)]

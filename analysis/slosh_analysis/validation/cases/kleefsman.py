@@ -4,7 +4,8 @@ import numpy as np
 
 from ...plotting import THEORY
 from ..case import Case, Trial
-from ..scenes import tank_scene
+from ..scenes import DENSITY, GRAVITY, tank_scene
+from ..signals import running_mean
 
 P1_PEAK, P1_ARRIVAL = 11239, 0.395  # Pa; s, when it passes a fifth of that
 GAUGES = {"H2": (0.992, 2, 0.05), "H4": (2.638, 4, 0.03)}  # x (m), the record's column, the rms allowed (m)
@@ -27,6 +28,10 @@ def kleefsman(trial: Trial) -> None:
         "arrival at P1", time[np.argmax(probes["P1"] > P1_PEAK / 5)] - P1_ARRIVAL, within=0.05, unit="s"
     )
     trial.require("peak at P1", probes["P1"][time < 1].max() / P1_PEAK - 1, within=0.25)
+    ripple = (probes["P1"] - running_mean(time, probes["P1"], 0.02))[(time > 1.3) & (time < 2.2)]
+    trial.require(
+        "scatter of P1 from 1.3 to 2.2 s, of rho g H", ripple.std() / (DENSITY * GRAVITY * 0.55), within=0.07
+    )
     axes = trial.plot("time (s)", "P1 (kPa)")
     axes.plot(time, probes["P1"] / 1000, label="slosh")
     if (record := trial.reference("kleefsman_2005_pressures.csv")) is not None:

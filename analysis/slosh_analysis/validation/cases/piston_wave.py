@@ -41,10 +41,7 @@ def piston_wave(trial: Trial) -> None:
     _, number, outgoing, returning = min(map(waves, numbers.ravel()), key=lambda fit: fit[0])
     kept = np.exp(-number.imag)  # over a wavelength
     trial.require("height, traced back to the paddle", abs(outgoing) / kept / HEIGHT - 1, within=0.10)
-    if trial.resolution >= 1:
-        trial.require("height one wavelength away", abs(outgoing) / HEIGHT - 1, within=0.10)
-    else:  # the loss on the way grows with the spacing, and passes the band by itself
-        trial.state("height one wavelength away", abs(outgoing) / HEIGHT - 1)
+    trial.require("height one wavelength away", abs(outgoing) / HEIGHT - 1, within=0.10)
     trial.require("reflected at the absorber", abs(returning / outgoing) / kept**2, within=0.10)
     trial.state("height lost a wavelength", 1 - kept)
     trial.state("wavelength", 2 * np.pi / number.real - 1)
@@ -57,4 +54,4 @@ def piston_wave(trial: Trial) -> None:
     axes.plot(probes["time"] / PERIOD, probes["gauge6"])
 
 
-CASES = [Case("piston-wave", "A piston's wave and an absorber", piston_wave, coarse=0.22)]
+CASES = [Case("piston-wave", "A piston's wave and an absorber", piston_wave, coarse=0.35)]

@@ -42,6 +42,8 @@ def rolling_tank(trial: Trial) -> None:
         trial.require(f"time of impact {number}", start - impact, within=0.1, unit="s")
         trial.state(f"peak of impact {number}", pressure[abs(time - impact) < 0.2].max(), unit="Pa")
         axes.axvline(impact, **LIMIT)
+    between = np.min(abs(time[:, None] - np.array(IMPACTS)), axis=1) > 0.2
+    trial.require("highest pressure between impacts", pressure[between].max(), within=2 * STRUCK, unit="Pa")
 
 
 CASES = [Case("rolling-tank", "Sloshing in a rolling tank", rolling_tank, coarse=0.33)]

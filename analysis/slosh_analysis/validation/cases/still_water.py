@@ -5,7 +5,7 @@ import numpy as np
 from ...plotting import LIMIT, THEORY
 from ..case import Case, Trial
 from ..measures import require_no_energy_gain, rms_speed
-from ..scenes import DENSITY, GRAVITY, SLAB, box, tank_scene
+from ..scenes import DENSITY, GRAVITY, NARROW_SLAB, SLAB, box, tank_scene
 from ..signals import mean_after, worst
 
 
@@ -30,18 +30,16 @@ def still_water(trial: Trial) -> None:
     stats, probes = run.stats, run.probes
 
     speed = rms_speed(stats, spacing) / np.sqrt(GRAVITY * depth)
-    trial.require("highest rms speed from 3 s on, of sqrt(gH)", speed[stats["time"] >= 3].max(), within=0.005)
-    trial.state("highest rms speed while it settles", speed.max())
-    trial.state("rms speed over the whole run", np.sqrt(np.mean(speed**2)))
+    trial.require("highest rms speed, of sqrt(gH)", speed.max(), within=0.003)
     axes = trial.plot("time (s)", "rms speed (% of √gH)")
     axes.plot(stats["time"], 100 * speed)
-    axes.axhline(0.5, **LIMIT, label="limit")
+    axes.axhline(0.3, **LIMIT, label="limit")
 
     level = mean_after(probes, "level", duration - 1)
     centroid = run.snapshots[-1]["position"][:, 2].mean()
-    trial.require("depth at the level probe", (level - depth) / spacing, within=1, unit="spacings")
+    trial.require("depth at the level probe", (level - depth) / spacing, within=0.15, unit="spacings")
     trial.require(
-        "depth from the centre of mass", (2 * centroid - depth) / spacing, within=1, unit="spacings"
+        "depth from the centre of mass", (2 * centroid - depth) / spacing, within=0.15, unit="spacings"
     )
 
     hydrostatic = DENSITY * GRAVITY * (depth - np.array(heights))
@@ -74,7 +72,29 @@ def deep_water(trial: Trial) -> None:
     axes.axhline(100 * allowed, **LIMIT, label="solver.compression")
 
 
+def sloshed_volume(trial: Trial) -> None:
+    """Shaken near resonance, and then left to come to rest against an absorber."""
+    length, depth, period = 1.0, 0.4, 1.25
+    spacing = depth / trial.across(32)
+    shaken, calmed = 60 * min(trial.resolution, 1) ** 2, 10.0
+    width = NARROW_SLAB * spacing
+    size = [length, width, 3 * depth]
+    scene = tank_scene(size, spacing, box([length, width, depth]), shaken + calmed, "y")
+    time = np.arange(0, shaken + calmed + 0.1, 0.01)
+    envelope = np.sin(np.pi / 2 * np.clip(np.minimum(time, shaken - time) / 2, 0, 1)) ** 2
+    sway = 0.03 * envelope * np.sin(2 * np.pi * time / period)
+    scene["tank"]["motion"] = {"kind": "table", "file": trial.write_table("sway.csv", "time,x", time, sway)}
+    scene["absorber"] = [{"min": [0, 0, 0], "max": size, "direction": [1, 0, 0], "rate": 1.5}]
+    stats = trial.run(scene).stats
+
+    # A level surface has the least potential energy, which then goes with the depth.
+    swelling = stats["potential_energy"] / stats["potential_energy"][0] - 1
+    trial.require("change of volume", swelling[stats["time"] > shaken + calmed - period].min(), within=0.003)
+    trial.plot("time (s)", "potential energy over its start (%)").plot(stats["time"], 100 * swelling)
+
+
 CASES = [
+    Case("sloshed-volume", "The volume after a minute of sloshing", sloshed_volume, coarse=0.5),
     Case("still-water", "Still water in a box", still_water, coarse=0.5, varied=True),
     Case("deep-water", "A very deep column of still water", deep_water, coarse=0.3, varied=True),
 ]
