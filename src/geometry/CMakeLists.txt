@@ -1,7 +1,10 @@
-find_package(assimp REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_package(ZLIB REQUIRED)
 
 slosh_library(geometry
-  SOURCES box_index.cpp mesh.cpp read_shape.cpp read_surface.cpp shape.cpp surface.cpp tessellate.cpp triangle_grid.cpp
+  SOURCES
+    box_index.cpp enclosure.cpp mesh.cpp moments.cpp polygon.cpp read_shape.cpp region.cpp shape.cpp surface.cpp
+    tessellate.cpp triangle_grid.cpp voxels.cpp
+    files/obj.cpp files/ply.cpp files/read_surface.cpp files/stl.cpp files/words.cpp
   PUBLIC slosh::scene
-  PRIVATE assimp::assimp fmt::fmt meshoptimizer::meshoptimizer)
+  PRIVATE fmt::fmt meshoptimizer::meshoptimizer ZLIB::ZLIB)

@@ -1,8 +1,10 @@
 #include "geometry/mesh.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "geometry/box_index.hpp"
+#include "geometry/lines.hpp"
 
 namespace slosh {
 namespace {
@@ -41,15 +43,81 @@ int side_of(const Vec3d& from, const Vec3d& to, const Vec3d& direction) {
   return left == in_order ? 1 : -1;
 }
 
+double signed_volume(const Surface& surface, const std::vector<unsigned>& part) {
+  const Vec3d apex = surface.triangle(surface.faces[part.front()]).a;
+  double sum = 0;
+  for (const unsigned number : part) {
+    const Triangle triangle = surface.triangle(surface.faces[number]);
+    sum += dot(triangle.a - apex, triangle.span());
+  }
+  return sum / 6;
+}
+
+Surface part_of(const Surface& surface, const std::vector<unsigned>& numbers) {
+  Surface part;
+  std::unordered_map<unsigned, unsigned> places;
+  for (const unsigned number : numbers) {
+    for (unsigned& corner : part.faces.emplace_back(surface.faces[number])) {
+      const auto [place, is_new] = places.try_emplace(corner, part.vertices.size());
+      if (is_new) part.vertices.push_back(surface.vertices[corner]);
+      corner = place->second;
+    }
+  }
+  return part;
+}
+
+/// A part that lies within another is a void in it, unless the two plainly turn the same way. Any other is
+/// solid, even if it was mirrored and so turns inwards.
+Surface with_parts_oriented(const Surface& surface, const std::vector<std::vector<unsigned>>& numbers) {
+  struct Part {
+    Mesh mesh;
+    int turn = 0;  ///< as drawn: 1 outwards, -1 inwards, 0 both ways
+    bool is_void = false;
+  };
+  std::vector<Part> parts;
+  for (const std::vector<unsigned>& faces : numbers) {
+    Surface part = part_of(surface, faces);
+    const int turn = !part.seams().consistent ? 0 : signed_volume(surface, faces) < 0 ? -1 : 1;
+    parts.push_back({Mesh(std::move(part)), turn});
+  }
+  std::ranges::stable_sort(parts, std::greater(),
+                           [](const Part& part) { return norm(part.mesh.bounds().size()); });
+
+  Surface result;
+  for (auto part = parts.begin(); part != parts.end(); ++part) {
+    const Surface& own = part->mesh.surface();
+    const auto outer = std::find_if(std::reverse_iterator(part), parts.rend(), [&](const Part& other) {
+      return std::ranges::all_of(own.vertices, [&](const Vec3d& p) { return other.mesh.contains(p); });
+    });
+    if (outer != parts.rend()) part->is_void = outer->is_void == (part->turn * outer->turn == 1);
+    const auto first = static_cast<unsigned>(result.vertices.size());
+    result.vertices.insert(result.vertices.end(), own.vertices.begin(), own.vertices.end());
+    for (const auto& [a, b, c] : own.faces)
+      result.faces.push_back({first + a, first + (part->is_void ? c : b), first + (part->is_void ? b : c)});
+  }
+  return result;
+}
+
 }  // namespace
 
 Mesh::Mesh(Surface surface) : surface_(std::move(surface)) {
   const Surface::Seams seams = surface_.seams();
   open_edges_ = seams.open_edges.size();
+  if (open_edges_ == 0) orient(seams.consistent);
   build_tree();
-  if (open_edges_ > 0) return;
+}
 
-  if (!seams.consistent) {
+void Mesh::orient(bool consistent) {
+  const std::vector<std::vector<unsigned>> parts = surface_.parts();
+  const auto volume = [&](const std::vector<unsigned>& part) { return signed_volume(surface_, part); };
+  const auto is_inward = [&](const std::vector<unsigned>& part) { return volume(part) < 0; };
+  if (consistent && std::ranges::none_of(parts, is_inward)) return;
+  if (consistent && std::ranges::all_of(parts, is_inward)) {
+    for (Surface::Face& face : surface_.faces) std::swap(face[1], face[2]);
+  } else if (parts.size() > 1) {
+    surface_ = with_parts_oriented(surface_, parts);
+  } else {
+    build_tree();
     const double nudge = 1e-9 * norm(bounds().size());
     for (Surface::Face& face : surface_.faces) {
       const Triangle triangle = surface_.triangle(face);
@@ -57,10 +125,6 @@ Mesh::Mesh(Surface surface) : surface_(std::move(surface)) {
       if (length > 0 && winding(triangle.center() + triangle.span() * (nudge / length)) % 2 != 0)
         std::swap(face[1], face[2]);
     }
-    build_tree();
-  } else if (volume() < 0) {
-    for (Surface::Face& face : surface_.faces) std::swap(face[1], face[2]);
-    for (Triangle& triangle : triangles_) std::swap(triangle.b, triangle.c);
   }
 }
 
@@ -72,32 +136,33 @@ void Mesh::build_tree() {
   split(triangles_, 0, static_cast<int>(triangles_.size()), nodes_);
 }
 
-double Mesh::volume() const {
-  if (open_edges_ > 0) return 0;
-  double sum = 0;
-  for (const Triangle& triangle : triangles_) sum += dot(triangle.a - bounds().center(), triangle.span());
-  return sum / 6;
-}
-
-int Mesh::winding(const Vec3d& point) const {
-  // No face of a drawn part is likely to lie along this.
-  const Vec3d direction{0.8125367, 0.3547191, 0.4625573};
+template <class Visit>
+void Mesh::for_each_crossing(const Vec3d& point, const Vec3d& direction, double from, double to,
+                             const Visit& visit) const {
   const auto is_hit = [&](const Box& box) {
-    double enter = 0;
-    double leave = HUGE_VAL;
-    for (int axis = 0; axis < 3; ++axis) {
-      enter = std::max(enter, (box.min[axis] - point[axis]) / direction[axis]);
-      leave = std::min(leave, (box.max[axis] - point[axis]) / direction[axis]);
-    }
-    return enter <= leave * (1 + 1e-12);
+    const auto [enter, leave] = passage_through(box, point, direction);
+    return std::max(enter, from) <= std::min(leave, to) + 1e-12 * std::abs(leave);
   };
-  int turns = 0;
   tree().search(is_hit, [&](const Triangle& triangle) {
     const Triangle seen{triangle.a - point, triangle.b - point, triangle.c - point};
     const int side = side_of(seen.a, seen.b, direction);
     if (side != side_of(seen.b, seen.c, direction) || side != side_of(seen.c, seen.a, direction)) return;
-    if (side * dot(seen.a, triangle.span()) > 0) turns += side;
+    const double at = dot(seen.a, triangle.span()) / dot(direction, triangle.span());
+    if (at > from && at < to) visit(Crossing{at, -side});
   });
+}
+
+std::vector<Mesh::Crossing> Mesh::crossings(const Vec3d& point, const Vec3d& direction, double from,
+                                            double to) const {
+  std::vector<Crossing> found;
+  for_each_crossing(point, direction, from, to, [&](const Crossing& crossing) { found.push_back(crossing); });
+  std::ranges::sort(found, {}, &Crossing::at);
+  return found;
+}
+
+int Mesh::winding(const Vec3d& point) const {
+  int turns = 0;
+  for_each_crossing(point, oblique, 0, HUGE_VAL, [&](const Crossing& crossing) { turns -= crossing.turn; });
   return turns;
 }
 

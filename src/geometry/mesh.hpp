@@ -21,8 +21,6 @@ class Mesh {
 
   /// The edges that belong to one face alone; none for a closed mesh.
   std::size_t open_edges() const { return open_edges_; }
-  /// 0 for an open mesh.
-  double volume() const;
   /// Never for an open mesh. Where closed parts overlap, their union counts.
   bool contains(const Vec3d& point) const;
   /// Whether a triangle may pass through `box`. It errs towards yes.
@@ -30,8 +28,23 @@ class Mesh {
   /// Where no triangle is within `limit`, the distance is that limit with its sign, and the normal is zero.
   Facing nearest(const Vec3d& point, double limit = HUGE_VAL) const;
 
+  struct Crossing {
+    double at = 0;  ///< the line is at point + at * direction
+    int turn = 0;   ///< 1 against a face's normal, which is into a closed mesh; otherwise -1
+  };
+  /// Where a line crosses the surface between `from` and `to`, in that order.
+  std::vector<Crossing> crossings(const Vec3d& point, const Vec3d& direction, double from = -HUGE_VAL,
+                                  double to = HUGE_VAL) const;
+  /// Whether the surface lies across the way between two points.
+  bool blocks(const Vec3d& from, const Vec3d& to) const { return !crossings(from, to - from, 0, 1).empty(); }
+
  private:
   void build_tree();
+  /// Turns the faces of a closed mesh outwards.
+  void orient(bool consistent);
+  template <class Visit>
+  void for_each_crossing(const Vec3d& point, const Vec3d& direction, double from, double to,
+                         const Visit& visit) const;
   /// Exits less entries along a ray from `point`.
   int winding(const Vec3d& point) const;
 

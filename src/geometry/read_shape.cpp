@@ -7,10 +7,7 @@
 namespace slosh {
 namespace {
 
-std::string text_of(const Box& box) {
-  return fmt::format("[{:g}, {:g}, {:g}] to [{:g}, {:g}, {:g}]", box.min.x, box.min.y, box.min.z, box.max.x,
-                     box.max.y, box.max.z);
-}
+std::string text_of(const Box& box) { return point_text(box.min) + " to " + point_text(box.max); }
 
 Shape read_box(const Section& section) {
   const Box box{section.vector("min"), section.vector("max")};
@@ -46,17 +43,25 @@ Shape read_mesh(const Section& section, double spacing) {
   const Rotation rotation = Rotation::from_degrees(section.vector("rotate", Vec3d{}));
   const Pose pose{rotation, section.vector("translate", Vec3d{})};
 
-  Surface surface;
+  MeshFile file;
   try {
-    surface = read_surface(path);
+    file = read_surface(path);
   } catch (const InputError& error) {
     section.fail("file", error.what());
   }
-  for (Vec3d& p : surface.vertices) p = pose(Vec3d{p.x * scale.x, p.y * scale.y, p.z * scale.z});
+  Surface& surface = file.surface;
+  double farthest = 0;
+  for (Vec3d& p : surface.vertices) {
+    const Vec3d scaled{p.x * scale.x, p.y * scale.y, p.z * scale.z};
+    farthest = std::max(farthest, norm(scaled));
+    p = pose(scaled);
+  }
   if (!std::isnormal(surface.area())) section.fail("scale", "leaves the mesh without a finite area");
   if (section.flag("close_holes", false)) surface.close_holes();
   if (spacing > 0) surface.simplify(spacing);
-  return Shape::of(std::move(surface));
+  Shape shape = Shape::of(std::move(surface));
+  shape.rounding = file.single_precision ? farthest * 0x1p-24 : 0;
+  return shape;
 }
 
 /// What to try for a mesh that is `ratio` times as large as the tank.
@@ -75,6 +80,12 @@ std::string scale_advice(const Section& section, double ratio) {
 
 }  // namespace
 
+std::string point_text(const Vec3d& point) {
+  // Enough digits for millimetres on a map.
+  const auto text = [](double x) { return fmt::format("{:.{}g}", x, std::abs(x) < 1e3 ? 6 : 10); };
+  return fmt::format("[{}, {}, {}]", text(point.x), text(point.y), text(point.z));
+}
+
 Shape read_shape_or_sheet(const Section& section, double spacing) {
   switch (static_cast<ShapeKind>(section.choice("shape", {"box", "sphere", "cylinder", "plane", "mesh"}))) {
     case ShapeKind::box:
@@ -88,6 +99,16 @@ Shape read_shape_or_sheet(const Section& section, double spacing) {
     default:
       return read_mesh(section, spacing);
   }
+}
+
+Shape simplified(const Shape& shape, double spacing) {
+  if (shape.mesh() == nullptr) return shape;
+  Surface surface = shape.mesh()->surface();
+  surface.simplify(spacing);
+  if (surface.faces.size() == shape.mesh()->surface().faces.size()) return shape;
+  Shape result = Shape::of(std::move(surface));
+  result.rounding = shape.rounding;
+  return result;
 }
 
 Shape read_shape(const Section& section, double spacing) {

@@ -1,6 +1,7 @@
 #include "geometry/shape.hpp"
 
 #include "geometry/mesh.hpp"
+#include "geometry/moments.hpp"
 
 namespace slosh {
 
@@ -39,6 +40,7 @@ Shape Shape::plane(const Vec3d& point, const Vec3d& normal) {
 Shape Shape::of(Surface surface) {
   Shape shape({ShapeKind::mesh, {}}, {}, surface.bounds());
   shape.mesh_ = std::make_shared<const Mesh>(std::move(surface));
+  if (shape.mesh_->open_edges() == 0) shape.mesh_volume_ = volume_moments(shape).volume;
   return shape;
 }
 
@@ -57,7 +59,7 @@ bool Shape::may_cross(const Box& box) const {
 }
 
 double Shape::volume() const {
-  if (mesh_) return mesh_->volume();
+  if (mesh_) return mesh_volume_;
   const Vec3d half = primitive_.half_size;
   const double octant = half.x * half.y * half.z;
   if (kind() == ShapeKind::box) return 8 * octant;

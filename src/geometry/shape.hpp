@@ -35,7 +35,7 @@ class Shape {
   Facing nearest(const Vec3d& point, double limit = HUGE_VAL) const;
   /// Whether the surface may pass through `box`. It errs towards yes.
   bool may_cross(const Box& box) const;
-  /// m^3; infinite for a plane, and 0 for an open mesh.
+  /// m^3; infinite for a plane, and 0 for an open mesh. Parts that overlap count once.
   double volume() const;
 
   /// From the frame of `primitive` or `mesh` to the scene's.
@@ -43,6 +43,8 @@ class Shape {
   const Primitive& primitive() const { return primitive_; }
   /// Null for the other kinds.
   const Mesh* mesh() const { return mesh_.get(); }
+
+  double rounding = 0;  ///< m by which the single precision of a mesh's file may have moved a vertex
 
  private:
   Shape(const Primitive& primitive, const Pose& pose, const Box& bounds)
@@ -52,13 +54,19 @@ class Shape {
   Pose pose_;
   Box bounds_;
   std::shared_ptr<const Mesh> mesh_;
+  double mesh_volume_ = 0;
 };
+
+/// As a scene would give it, for messages.
+std::string point_text(const Vec3d& point);
 
 /// Reads `shape` and the keys of that shape, for use as a region: a mesh must be closed. Given the particles'
 /// `spacing`, a mesh sheds the triangles that they could not feel.
 Shape read_shape(const Section& section, double spacing = 0);
 /// The same, but a mesh may be open.
 Shape read_shape_or_sheet(const Section& section, double spacing);
+/// The same shape, but a mesh sheds the triangles that particles of that `spacing` could not feel.
+Shape simplified(const Shape& shape, double spacing);
 
 /// Refuses a shape that lies outside `tank`, or a mesh that dwarfs it or is far smaller than `spacing`, as a
 /// mesh in other units is.

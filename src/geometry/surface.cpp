@@ -35,6 +35,21 @@ Surface joined(const std::vector<Vec3d>& vertices, const std::vector<Key>& keys,
   return result;
 }
 
+/// Union-find over vertices.
+class VertexSets {
+ public:
+  explicit VertexSets(std::size_t count) : link_(count) { std::iota(link_.begin(), link_.end(), 0U); }
+
+  unsigned set_of(unsigned vertex) {
+    while (link_[vertex] != vertex) vertex = link_[vertex] = link_[link_[vertex]];
+    return vertex;
+  }
+  void join(unsigned a, unsigned b) { link_[set_of(a)] = set_of(b); }
+
+ private:
+  std::vector<unsigned> link_;
+};
+
 }  // namespace
 
 Box Surface::bounds() const {
@@ -50,7 +65,8 @@ double Surface::area() const {
 }
 
 void Surface::weld() {
-  const Box box = bounds();
+  Box box = Box::nothing();  // without stray vertices, as one at the origin of a map would be
+  for (const Face& face : faces) box = box.joined(triangle(face).bounds());
   const double grain = norm(box.size()) * 0x1p-22;
   if (grain == 0) faces.clear();
   if (faces.empty()) return;
@@ -58,7 +74,8 @@ void Surface::weld() {
   keys.reserve(vertices.size());
   // An odd offset keeps round coordinates away from the steps between keys.
   for (const Vec3d& vertex : vertices)
-    keys.push_back(((vertex - box.min) / grain + Vec3d{.37, .37, .37}).as<int>());
+    keys.push_back(
+        ((lesser(greater(vertex, box.min), box.max) - box.min) / grain + Vec3d{.37, .37, .37}).as<int>());
   *this = joined(vertices, keys, corners_of(faces));
   std::ranges::sort(faces);
   faces.erase(std::unique(faces.begin(), faces.end()), faces.end());
@@ -111,18 +128,26 @@ Surface::Seams Surface::seams() const {
   return seams;
 }
 
+std::vector<Triangle> Surface::rim() const {
+  auto edges = seams().open_edges;
+  std::ranges::sort(edges);
+  std::vector<Triangle> rim;
+  for (const auto& [a, b, c] : faces) {
+    for (const Face& turned : {Face{a, b, c}, Face{b, c, a}, Face{c, a, b}}) {
+      if (std::ranges::binary_search(edges, std::array{turned[0], turned[1]}))
+        rim.push_back(triangle(turned));
+    }
+  }
+  return rim;
+}
+
 void Surface::close_holes() {
   const auto edges = seams().open_edges;
-  std::vector<unsigned> link(vertices.size());
-  std::iota(link.begin(), link.end(), 0U);
-  const auto hole_of = [&link](unsigned vertex) {
-    while (link[vertex] != vertex) vertex = link[vertex] = link[link[vertex]];
-    return vertex;
-  };
-  for (const auto& [from, to] : edges) link[hole_of(from)] = hole_of(to);
+  VertexSets holes(vertices.size());
+  for (const auto& [from, to] : edges) holes.join(from, to);
 
   std::map<unsigned, std::vector<std::array<unsigned, 2>>> rims;
-  for (const auto& edge : edges) rims[hole_of(edge[0])].push_back(edge);
+  for (const auto& edge : edges) rims[holes.set_of(edge[0])].push_back(edge);
   for (const auto& [hole, rim] : rims) {
     Vec3d sum;
     for (const auto& [from, to] : rim) {
@@ -131,6 +156,25 @@ void Surface::close_holes() {
     }
     vertices.push_back(sum / (2.0 * static_cast<double>(rim.size())));
   }
+}
+
+std::vector<std::vector<unsigned>> Surface::parts() const {
+  VertexSets sets(vertices.size());
+  for (const Face& face : faces) {
+    sets.join(face[1], face[0]);
+    sets.join(face[2], face[0]);
+  }
+  std::vector<std::vector<unsigned>> parts;
+  std::vector<int> part_of_set(vertices.size(), -1);
+  for (unsigned number = 0; number < faces.size(); ++number) {
+    int& part = part_of_set[sets.set_of(faces[number][0])];
+    if (part < 0) {
+      part = static_cast<int>(parts.size());
+      parts.emplace_back();
+    }
+    parts[part].push_back(number);
+  }
+  return parts;
 }
 
 }  // namespace slosh

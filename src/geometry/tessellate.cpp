@@ -91,4 +91,46 @@ Surface tessellate(const Shape& shape, const Box& within) {
   return surface;
 }
 
+void for_each_piece(const Triangle& triangle, const Box& box,  // NOLINT(misc-no-recursion)
+                    const std::function<void(const Triangle&)>& visit) {
+  const Box bounds = triangle.bounds();
+  for (int face = 0; face < 6; ++face) {
+    const int axis = face / 2;
+    const double level = face % 2 == 0 ? box.min[axis] : box.max[axis];
+    if (!(bounds.min[axis] < level && level < bounds.max[axis])) continue;
+    // Turn it until the plane cuts the edge from a to b.
+    Triangle t = triangle;
+    while (!(std::min(t.a[axis], t.b[axis]) < level && level < std::max(t.a[axis], t.b[axis])))
+      t = {t.b, t.c, t.a};
+    Vec3d cut = t.a + (t.b - t.a) * ((level - t.a[axis]) / (t.b[axis] - t.a[axis]));
+    cut = lesser(greater(cut, bounds.min), bounds.max);  // or rounding could undo an earlier cut
+    cut[axis] = level;
+    for_each_piece({t.a, cut, t.c}, box, visit);
+    for_each_piece({cut, t.b, t.c}, box, visit);
+    return;
+  }
+  visit(triangle);
+}
+
+std::vector<Triangle> triangles_within(const Shape& shape, const Box& within) {
+  const Surface surface = tessellate(shape, within);
+  std::vector<Triangle> triangles;
+  for (const Surface::Face& face : surface.faces) {
+    for_each_piece(surface.triangle(face), within, [&](const Triangle& piece) {
+      if (within.contains(piece.center()) && norm(piece.span()) > 0) triangles.push_back(piece);
+    });
+  }
+  return triangles;
+}
+
+std::vector<Vec3d> points_on(const Triangle& triangle, double gap) {
+  const int parts = 1 + static_cast<int>(norm(triangle.bounds().size()) / gap);
+  std::vector<Vec3d> points;
+  for (int i = 0; i <= parts; ++i) {
+    for (int j = 0; i + j <= parts; ++j)
+      points.push_back(triangle.a + ((triangle.b - triangle.a) * i + (triangle.c - triangle.a) * j) / parts);
+  }
+  return points;
+}
+
 }  // namespace slosh

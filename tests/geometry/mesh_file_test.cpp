@@ -1,68 +1,17 @@
 #include <fmt/format.h>
+#include <zlib.h>
 
-#include "geometry/tessellate.hpp"
+#include <algorithm>
+#include <bit>
+
+#include "geometry/mesh.hpp"
 #include "scene/scene_file.hpp"
 #include "support/errors.hpp"
+#include "support/meshes.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace slosh {
 namespace {
-
-template <class T>
-std::string bytes_of(const T& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof(value)};
-}
-
-std::string text_of(const Vec3d& p) { return fmt::format("{} {} {}", p.x, p.y, p.z); }
-
-std::string obj(const Surface& surface) {
-  std::string text = "mtllib absent.mtl\r\n";
-  for (const Vec3d& p : surface.vertices) text += "v " + text_of(p) + "\r\n";
-  for (const Surface::Face& f : surface.faces)
-    text += fmt::format("f {} {} {}\r\n", f[0] + 1, f[1] + 1, f[2] + 1);
-  return text;
-}
-
-std::string text_stl(const Surface& surface) {
-  std::string text = "solid part\n";
-  for (const Surface::Face& face : surface.faces) {
-    text += "facet normal 0 0 0\nouter loop\n";
-    for (const unsigned corner : face) text += "vertex " + text_of(surface.vertices[corner]) + "\n";
-    text += "endloop\nendfacet\n";
-  }
-  return text + "endsolid";
-}
-
-std::string binary_stl(const Surface& surface) {
-  std::string bytes = fmt::format("{:80}", "solid, as some exporters begin") +
-                      bytes_of(static_cast<int>(surface.faces.size()));
-  for (const Surface::Face& face : surface.faces) {
-    bytes += bytes_of(Vec3f{});
-    for (const unsigned corner : face) bytes += bytes_of(surface.vertices[corner].as<float>());
-    bytes += std::string(2, '\0');
-  }
-  return bytes;
-}
-
-std::string ply(const Surface& surface, bool binary) {
-  std::string bytes = fmt::format(
-      "ply\nformat {} 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
-      "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-      binary ? "binary_little_endian" : "ascii", surface.vertices.size(), surface.faces.size());
-  for (const Vec3d& p : surface.vertices) bytes += binary ? bytes_of(p.as<float>()) : text_of(p) + "\n";
-  for (const Surface::Face& f : surface.faces)
-    bytes += binary ? bytes_of('\3').append(bytes_of(f)) : fmt::format("3 {} {} {}\n", f[0], f[1], f[2]);
-  if (!binary) bytes.pop_back();
-  return bytes;
-}
-
-std::vector<std::pair<std::string, std::string>> files_of(const Surface& surface) {
-  return {{"a.obj", obj(surface)},
-          {"a.stl", text_stl(surface)},
-          {"é b.STL", binary_stl(surface)},
-          {"a.ply", ply(surface, false)},
-          {"b.ply", ply(surface, true)}};
-}
 
 Surface brick() { return tessellate(Shape::box({{0, 0, 0}, {1, 2, 3}}), {}); }
 
@@ -112,6 +61,97 @@ TEST(MeshFile, IsRefusedWithACornerThatDoesNotExist) {
   surface.faces[5][1] = 1000000;
   EXPECT_THAT(reading("a.obj", obj(surface)), is_refused_with("damaged"));
   EXPECT_THAT(reading("a.ply", ply(surface, true)), is_refused_with("damaged"));
+}
+
+TEST(MeshFile, MayBeGzipped) {
+  const auto gzipped = [](const std::string& bytes) {
+    const ScratchFolder folder;
+    gzFile file = gzopen((folder.path() / "packed").c_str(), "wb");
+    gzwrite(file, bytes.data(), bytes.size());
+    gzclose(file);
+    return SceneFile::read(folder.path() / "packed");
+  };
+  for (const auto& [name, bytes] : files_of(brick())) {
+    const std::string packed = gzipped(bytes);
+    EXPECT_NEAR(reading(name + ".GZ", packed)().volume(), 6, 1e-12) << name;
+    EXPECT_THAT(reading(name + ".gz", packed.substr(0, packed.size() - 3)), is_refused_with("truncated"))
+        << name;
+  }
+}
+
+TEST(MeshFile, KeepsItsShapeInMapCoordinates) {
+  const Vec3d corner{612345.13, 7123456.27, 81.5};
+  const Surface block = box_mesh({corner, corner + Vec3d{0.3, 0.7, 0.2}});
+  std::string doubles = ply(block, true);
+  doubles.replace(doubles.find("end_header\n") + 11, 8 * sizeof(Vec3f),
+                  std::string(reinterpret_cast<const char*>(block.vertices.data()), 8 * sizeof(Vec3d)));
+  for (int axis = 0; axis < 3; ++axis) doubles.replace(doubles.find("float"), 5, "double");
+  const std::string to_tank = "translate = [-612345, -7123456, -81]";
+  const Surface with_stray_vertex = joined({{Vec3d{}}, {}}, block);
+  for (const auto& [name, bytes] : {std::pair{"a.obj", obj(with_stray_vertex)},
+                                    {"a.stl", text_stl(block)},
+                                    {"a.ply", ply(block, false)},
+                                    {"b.ply", doubles}}) {
+    const Shape shape = reading(name, bytes, to_tank)();
+    EXPECT_NEAR(shape.volume(), 0.042, 1e-8) << name;
+    EXPECT_LT(norm(shape.bounds().min - Vec3d{0.13, 0.27, 0.5}), 1e-8) << name;
+    EXPECT_EQ(shape.rounding, 0) << name;
+  }
+  const Surface coarse = box_mesh({corner, corner + Vec3d{2, 2, 2}});
+  EXPECT_NEAR(reading("a.stl", binary_stl(coarse), to_tank)().rounding, 0.43, 0.01);
+}
+
+TEST(MeshFile, MayBeABinaryPlyWhoseDataBeginsWithALineEnd) {
+  Surface surface = brick();
+  const double x = std::bit_cast<float>(0x3E00000AU);
+  for (Vec3d& vertex : surface.vertices) vertex.x = vertex.x == 0 ? x : 1;
+  const std::string bytes = ply(surface, true);
+  ASSERT_THAT(bytes, testing::HasSubstr("end_header\n\n"));
+  EXPECT_NEAR(reading("a.ply", bytes)().volume(), 6 * (1 - x), 1e-12);
+}
+
+TEST(MeshFile, MayBeABigEndianPlyOfStripsWithMoreProperties) {
+  const auto big = [](auto value) {
+    std::string bytes = bytes_of(value);
+    std::ranges::reverse(bytes);
+    return bytes;
+  };
+  std::string bytes =
+      "ply\r\nformat binary_big_endian 1.0\r\ncomment a tetrahedron\r\nelement vertex 4\r\nproperty uchar "
+      "red\r\n"
+      "property short x\r\nproperty float32 y\r\nproperty double z\r\nelement tristrips 1\r\n"
+      "property list int int vertex_indices\r\nend_header\r\n";
+  for (const Vec3d& p : {Vec3d{}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}})
+    bytes += "r" + big(static_cast<short>(p.x)) + big(static_cast<float>(p.y)) + big(p.z);
+  for (const int number : {9, 0, 1, 2, 3, -1, 2, 3, 0, 1}) bytes += big(number);
+  EXPECT_NEAR(reading("a.ply", bytes)().volume(), 1, 1e-12);
+}
+
+TEST(MeshFile, MayBeAnObjAsPeopleWriteIt) {
+  // A prism on an arrowhead of 0.24 m^2, whose shorter diagonal lies outside it.
+  const std::string text =
+      "# by hand\n  v 0 0 0\n\tv .4 1.6 0 # the tip\nv 0,8 0 0 1 0 0 1\nv +.4 1e0 0 0.5 0.5 0.5\r"
+      "v 0 0 2 2\nv .4 1.6 1.\nv .8 0 1\nv .4 1 1\nvn 0 0 1\no arrow\nl 1 2\n"
+      "  f 1//1 2//1 3//1 4//1\nf -4/1 -1/1 \\\n  -2/1 -3/1\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1";
+  const Shape shape = reading("a.obj", text)();
+  EXPECT_NEAR(shape.volume(), 0.24, 1e-12);
+  EXPECT_NEAR(shape.mesh()->surface().area(), 0.48 + 2 * std::hypot(0.4, 1.6) + 2 * std::hypot(0.4, 1),
+              1e-12);
+  EXPECT_THAT(reading("a.obj", "v 0 0 0\nv 1 O 0\n"), is_refused_with("line 2 has 'O' in place of a number"));
+}
+
+TEST(MeshFile, IsRefusedIfItsTailIsZeros) {
+  for (auto [name, bytes] : files_of(tessellate(Shape::sphere({2, 2, 2}, 1), {}))) {
+    std::fill(bytes.end() - std::ssize(bytes) / 7, bytes.end(), '\0');
+    EXPECT_THAT(reading(name, bytes, "close_holes = true"), is_refused_with("is damaged")) << name;
+  }
+}
+
+TEST(MeshFile, IsRefusedWithAPlyFaceThatHasNoCorners) {
+  std::string text = ply(brick(), false);
+  text.resize(text.rfind('\n'));
+  text += "\n0\n";
+  EXPECT_THAT(reading("a.ply", text), is_refused_with("a.ply", "face 12 has no corners"));
 }
 
 TEST(MeshFile, MustBeClosedToBeFilled) {

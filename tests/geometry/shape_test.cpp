@@ -5,7 +5,8 @@
 #include <random>
 
 #include "geometry/mesh.hpp"
-#include "geometry/tessellate.hpp"
+#include "geometry/moments.hpp"
+#include "support/meshes.hpp"
 
 namespace slosh {
 namespace {
@@ -57,15 +58,39 @@ TEST(Mesh, DoesNotMindWhichWayItsFacesTurn) {
 }
 
 TEST(Mesh, HoldsTheUnionOfOverlappingParts) {
-  Surface surface = tessellate(Shape::box(unit), {});
-  const Surface second = surface;
-  for (const Vec3d& vertex : second.vertices) surface.vertices.push_back(vertex + Vec3d{0.3, 0.3, 0.3});
-  for (const Surface::Face& face : second.faces)
-    surface.faces.push_back({face[0] + 8, face[1] + 8, face[2] + 8});
-  const Mesh mesh(surface);
-  for (const Vec3d& p : random_points(300)) {
-    EXPECT_EQ(mesh.contains(p), unit.contains(p) || unit.contains(p - Vec3d{0.3, 0.3, 0.3}));
+  const Box other = unit.shifted({0.3, 0.3, 0.3});
+  Surface ragged = box_mesh(other);
+  std::swap(ragged.faces[4][0], ragged.faces[4][1]);
+  for (const Surface& second : {box_mesh(other), turned_inside_out(box_mesh(other)), ragged}) {
+    const Shape shape = Shape::of(joined(box_mesh(unit), second));
+    for (const Vec3d& p : random_points(300))
+      EXPECT_EQ(shape.contains(p), unit.contains(p) || other.contains(p));
+    EXPECT_NEAR(shape.volume(), 2 - 0.343, 1e-3);
   }
+}
+
+TEST(Mesh, TakesAPartWithinAnotherForAVoidIfItTurnsTheOtherWay) {
+  const Surface inner = box_mesh(unit.grown(-0.25));
+  const Surface hollow = joined(box_mesh(unit), turned_inside_out(inner));
+  EXPECT_NEAR(Shape::of(hollow).volume(), 0.875, 1e-12);
+  EXPECT_NEAR(Shape::of(turned_inside_out(hollow)).volume(), 0.875, 1e-12);
+  EXPECT_NEAR(Shape::of(joined(box_mesh(unit), inner)).volume(), 1, 1e-3);
+}
+
+TEST(VolumeMoments, OfOverlappingPartsAreThoseOfTheirUnion) {
+  const Surface parts = joined(box_mesh({{0, 0, 0}, {2.5, 2, 1}}), box_mesh({{1, 0, 0}, {3, 2, 1}}));
+  const VolumeMoments moments = volume_moments(Shape::of(parts));
+  EXPECT_NEAR(moments.volume, 6, 3e-3);
+  EXPECT_LT(norm(moments.centroid - Vec3d{1.5, 1, 0.5}), 1e-3);
+  EXPECT_NEAR(moments.inertia.x.x, 5.0 / 12, 1e-3);
+  EXPECT_NEAR(moments.inertia.z.z, 13.0 / 12, 1e-3);
+  EXPECT_NEAR(volume_moments(Shape::of(parts), {{-9, 0.5, -9}, {9, 1, 9}}).volume, 1.5, 1e-3);
+}
+
+TEST(VolumeMoments, OfASliceAreThoseOfWhatIsInIt) {
+  const VolumeMoments half = volume_moments(Shape::sphere({1, 1, 1}, 2), {{-9, -9, 1}, {9, 9, 9}});
+  EXPECT_NEAR(half.volume, 16 * std::numbers::pi / 3, 1e-9);
+  EXPECT_NEAR(half.centroid.z, 1.75, 2e-3);
 }
 
 TEST(Mesh, HasNoInsideUntilItsHolesAreClosed) {
