@@ -24,17 +24,11 @@ std::vector<Vec3d> surface_points(const Shape& shape) {
   const double cell = norm(shape.bounds().size()) / points_across;
   std::map<std::array<double, 3>, Vec3d> outermost;
   for (const Surface::Face& face : surface.faces) {
-    const Triangle t = surface.triangle(face);
-    const int parts = 1 + static_cast<int>(norm(t.bounds().size()) / cell);
-    for (int i = 0; i <= parts; ++i) {
-      for (int j = 0; i + j <= parts; ++j) {
-        const Vec3d p = t.a + ((t.b - t.a) * i + (t.c - t.a) * j) / parts;
-        const Vec3d place = (p - middle) / cell;
-        Vec3d& kept =
-            outermost.try_emplace({std::floor(place.x), std::floor(place.y), std::floor(place.z)}, p)
-                .first->second;
-        if (norm(p - middle) > norm(kept - middle)) kept = p;
-      }
+    for (const Vec3d& p : points_on(surface.triangle(face), cell)) {
+      const Vec3d place = (p - middle) / cell;
+      Vec3d& kept = outermost.try_emplace({std::floor(place.x), std::floor(place.y), std::floor(place.z)}, p)
+                        .first->second;
+      if (norm(p - middle) > norm(kept - middle)) kept = p;
     }
   }
   std::vector<Vec3d> points;
@@ -210,9 +204,8 @@ class Collisions::Search {
   }
 
   double friction_of(std::size_t first, std::size_t second) const {
-    const FreeBody rough{.mass = 0, .inertia = {}, .velocity = {}, .spin = {}, .friction = HUGE_VAL};
-    return std::min(scene_.solids[first].body.value_or(rough).friction,
-                    scene_.solids[second].body.value_or(rough).friction);
+    const auto own = [](const Solid& solid) { return solid.body ? solid.body->friction : HUGE_VAL; };
+    return std::min(own(scene_.solids[first]), own(scene_.solids[second]));
   }
 
   /// `facing` is in the frame of `other`.

@@ -2,41 +2,17 @@
 
 #include <algorithm>
 
+#include "bodies/containers.hpp"
 #include "bodies/solid.hpp"
-#include "geometry/tessellate.hpp"
+#include "bodies/wave_maker.hpp"
+#include "geometry/moments.hpp"
+#include "scene/spelling.hpp"
 
 namespace slosh {
 namespace {
 
 constexpr std::size_t most_solids = 1000;
-
-/// Of a uniform body of unit mass.
-struct MassSpread {
-  Vec3d center;
-  Matrix inertia;
-};
-
-/// Sums the tetrahedra between each face and the middle.
-MassSpread mass_spread(const Shape& shape) {
-  const Surface surface = tessellate(shape, {});
-  const Vec3d middle = shape.bounds().center();
-  double volume = 0;
-  Vec3d first_moment;
-  Matrix second_moment;
-  for (const Surface::Face& face : surface.faces) {
-    const Triangle t = surface.triangle(face);
-    const Vec3d sum = 3 * (t.center() - middle);
-    const double part = dot(t.a - middle, t.span()) / 6;
-    volume += part;
-    first_moment += sum * (part / 4);
-    for (const Vec3d& p : {t.a - middle, t.b - middle, t.c - middle, sum}) {
-      second_moment = second_moment + Matrix::outer(p) * (part / 20);
-    }
-  }
-  const Vec3d offset = first_moment / volume;
-  const Matrix spread = second_moment * (1 / volume) - Matrix::outer(offset);
-  return {shape.mesh() != nullptr ? middle + offset : middle, Matrix::scalar(spread.trace()) - spread};
-}
+constexpr double most_skin = 0.5;  // spacings
 
 void read_free_body(const Section& section, const Basin& basin, Solid& solid) {
   const std::string key = section.has("mass") ? "mass" : "density";
@@ -50,15 +26,18 @@ void read_free_body(const Section& section, const Basin& basin, Solid& solid) {
     section.fail(key, "this body is over 100 times as large as the tank; lengths are in metres");
 
   FreeBody body;
-  body.mass = section.number(key, positive) * (key == "mass" ? 1 : solid.shape.volume());
-  const MassSpread spread = mass_spread(solid.shape);
-  solid.center = section.has("center_of_mass") ? section.vector("center_of_mass") : spread.center;
-  body.inertia = spread.inertia * body.mass;
+  const VolumeMoments uniform = volume_moments(solid.shape, basin.period_round(solid.start_middle()));
+  if (!(uniform.volume > 0)) section.fail(key, "no part of this body lies within one period of its middle");
+  body.volume = uniform.volume;
+  body.share = std::min(uniform.volume / solid.shape.volume(), 1.0);
+  body.mass = section.number(key, positive) * (key == "mass" ? body.share : body.volume);
+  solid.center = section.has("center_of_mass") ? section.vector("center_of_mass") : uniform.centroid;
+  body.inertia = uniform.inertia * body.mass;
   if (section.has("inertia")) {
     const Vec3d moments = section.vector("inertia");
     if (std::min({moments.x, moments.y, moments.z}) <= 0)
       section.fail("inertia", "must be above 0 about each axis");
-    body.inertia = {{moments.x, 0, 0}, {0, moments.y, 0}, {0, 0, moments.z}};
+    body.inertia = Matrix{{moments.x, 0, 0}, {0, moments.y, 0}, {0, 0, moments.z}} * body.share;
   }
   body.velocity = section.vector("velocity", Vec3d{});
   body.spin = section.vector("spin", Vec3d{}) * radians_per_degree;
@@ -74,41 +53,46 @@ void read_free_body(const Section& section, const Basin& basin, Solid& solid) {
   solid.body = body;
 }
 
-/// Particles on the two sides of a thin solid would feel each other, on top of the solid, and never come to
-/// rest.
-double skin_for(const Shape& shape, double spacing) {
-  constexpr double least_thickness = 0.6;  // spacings
-  const double area = shape.mesh() != nullptr ? shape.mesh()->surface().area() : tessellate(shape, {}).area();
-  return std::max(least_thickness * spacing - 2 * shape.volume() / area, 0.0) / 2;
+/// For a motion that has been read, and so is sound.
+std::optional<PaddleWave> paddle_wave(const Section& motion, const Basin& basin) {
+  const std::string kind = lower_case(motion.text("kind"));
+  if (kind != "piston" && kind != "flap") return {};
+  const WaveMaker maker{norm(basin.gravity), motion.number("depth", positive)};
+  const double wavenumber = maker.wavenumber(2 * std::numbers::pi / motion.number("period", positive));
+  return PaddleWave{motion.number("height", not_negative), 2 * std::numbers::pi / wavenumber, maker.depth};
 }
 
 Solid read_solid(const Section& section, const std::string& default_name, const Basin& basin,
                  double duration) {
-  Solid solid{section.text("name", default_name), read_shape_or_sheet(section, basin.spacing), {}};
+  // A free body is weighed before it is simplified, which could change a thin wall's volume by much.
+  const bool is_free = section.has("density") || section.has("mass");
+  Solid solid{
+      section.text("name", default_name), read_shape_or_sheet(section, is_free ? 0 : basin.spacing), {}};
   const Shape& shape = solid.shape;
   const bool is_plane = shape.kind() == ShapeKind::plane;
   solid.center = is_plane ? shape.pose().shift : shape.bounds().center();
   solid.container = section.flag("container", false);
-  solid.skin =
-      section.number("skin", {0, basin.spacing / 2}, solid.is_endless() ? 0 : skin_for(shape, basin.spacing));
+  if (!solid.is_endless()) solid.thickness = mean_thickness(shape);
 
-  if (section.has("density") || section.has("mass")) read_free_body(section, basin, solid);
-  if (solid.container && solid.is_sheet()) {  // liquid may yet spill over its rim
-    Surface closed = shape.mesh()->surface();
-    closed.close_holes();
-    solid.hold = Shape::of(std::move(closed));
-    solid.container = false;
+  if (is_free) {
+    read_free_body(section, basin, solid);
+    solid.shape = simplified(shape, basin.spacing);
   }
   MotionContext context{duration, basin.gravity, solid.center};
   if (is_plane) context.direction = shape.pose().rotation({0, 0, 1});
   solid.motion = read_motion(section, context);
-  if (solid.motion.moves()) solid.center = solid.motion.pivot();
+  if (solid.motion.moves()) {
+    solid.center = solid.motion.pivot();
+    solid.wave = paddle_wave(section.section("motion"), basin);
+  }
 
   // What moves may enter the tank later.
   const bool may_enter = solid.motion.moves() || solid.body;
   if (shape.mesh() != nullptr || !may_enter) {
     require_in_tank(section, shape, basin.box.grown(may_enter ? norm(basin.box.size()) : 0), basin.spacing);
   }
+  if (shape.mesh() != nullptr) solid.flooded = section.flag("flooded", false);
+  if (shape.mesh() != nullptr && solid.container) read_mesh_container(section, basin, solid);
   return solid;
 }
 
@@ -131,12 +115,21 @@ IndexedBoxes index_starts(const SolidsScene& scene) {
   for (const Solid& solid : scene.solids) {
     boxes.push_back(solid.is_endless() || solid.hold
                         ? Box::everything()
-                        : solid.motion.start()(solid.shape.bounds()).grown(solid.skin));
+                        : solid.motion.start()(solid.shape.bounds()).grown(most_skin * scene.basin.spacing));
   }
   return {boxes, scene.basin.box, scene.basin.periodic};
 }
 
 }  // namespace
+
+void read_skin(const Section& section, const Basin& basin, bool wet_on_both_sides, Solid& solid) {
+  const double missing = std::max(least_thickness * basin.spacing - solid.thickness, 0.0);
+  solid.skin = section.number("skin", {0, most_skin * basin.spacing}, wet_on_both_sides ? missing / 2 : 0);
+  if (!solid.body || solid.skin == 0) return;
+  // The ends of a body that just spans a period are not wet.
+  const Box within = basin.period_round(solid.start_middle()).grown(-1e-6 * basin.spacing);
+  solid.body->skin = {solid.shape, within, solid.center, solid.skin, basin.spacing, basin.density};
+}
 
 SolidsScene read_solids(const Section& root, const Basin& basin, double duration) {
   SolidsScene scene{

@@ -8,10 +8,52 @@ namespace {
 /// What to take from `point` to get its image nearest to `solid` at t = 0.
 Vec3d periods_from(const Basin& basin, const Solid& solid, const Vec3d& point) {
   if (solid.shape.kind() == ShapeKind::plane) return {};
-  return basin.periods_in(point - solid.motion.start()(solid.shape.bounds().center()));
+  return basin.periods_in(point - solid.start_middle());
 }
 
 }  // namespace
+
+int Basin::down() const {
+  int axis = 2;
+  for (const int other : {0, 1}) {
+    if (std::abs(gravity[other]) > std::abs(gravity[axis])) axis = other;
+  }
+  return 2 * axis + (gravity[axis] > 0 ? 1 : 0);
+}
+
+Box Basin::period_round(const Vec3d& middle) const {
+  Box period = Box::everything();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!periodic[axis]) continue;
+    period.min[axis] = middle[axis] - box.size()[axis] / 2;
+    period.max[axis] = middle[axis] + box.size()[axis] / 2;
+  }
+  return period;
+}
+
+SolidRegion::SolidRegion(const Basin& basin, const Solid& solid, Region region)
+    : basin_(basin), middle_(solid.start_middle()), region_(std::move(region)) {}
+
+bool SolidRegion::may_cross(const Box& box) const {
+  const Vec3d periods = basin_.periods_in(box.min - middle_);
+  return periods != basin_.periods_in(box.max - middle_) || region_.may_cross(box.shifted(-periods));
+}
+
+std::vector<Vec3d> SolidRegion::points() const {
+  std::vector<Vec3d> points = region_.points();
+  for (Vec3d& point : points) point -= basin_.periods_in(point - basin_.box.center());
+  return points;
+}
+
+PlacedMesh Solid::placed(const Basin& basin) const {
+  Box tank = basin.period_round(start_middle());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (basin.periodic[axis]) continue;
+    tank.min[axis] = basin.box.min[axis];
+    tank.max[axis] = basin.box.max[axis];
+  }
+  return {shape, motion.start(), tank, basin.spacing, basin.down()};
+}
 
 bool SolidsScene::anything_floats() const {
   return std::ranges::any_of(solids, [](const Solid& solid) { return solid.body.has_value(); });
@@ -22,26 +64,42 @@ bool SolidsScene::anything_moves() const {
          std::ranges::any_of(solids, &Motion::moves, &Solid::motion);
 }
 
-Facing SolidsScene::nearest(const Vec3d& point, double limit) const {
-  Facing best{{}, limit};
+void SolidsScene::for_each_near(const Vec3d& point, double limit,
+                                const std::function<void(int, const Vec3d&)>& visit) const {
   starts.view().for_each(Box{point, point}.grown(limit), [&](int number) {
     const Solid& solid = solids[number];
-    const Pose& pose = solid.motion.start();
-    const Vec3d local = pose.undo(point - periods_from(basin, solid, point));
+    const Vec3d local = solid.motion.start().undo(point - periods_from(basin, solid, point));
+    if (solid.is_endless() || solid.shape.bounds().grown(limit + solid.skin).contains(local))
+      visit(number, local);
+  });
+}
+
+Facing SolidsScene::nearest(const Vec3d& point, double limit) const {
+  Facing best{{}, limit};
+  for_each_near(point, limit, [&](int number, const Vec3d& local) {
+    const Solid& solid = solids[number];
     const double near_enough = std::max(best.distance, 0.0) + solid.skin + basin.spacing;
     if (!solid.is_endless() && !solid.shape.bounds().grown(near_enough).contains(local)) return;
     const Facing facing = solid.nearest(local, limit + solid.skin);
     if (facing.distance < best.distance + solid.skin)
-      best = {pose.rotation(facing.normal), facing.distance - solid.skin};
+      best = {solid.motion.start().rotation(facing.normal), facing.distance - solid.skin};
   });
   return best;
+}
+
+bool SolidsScene::is_in_other_solid(const Vec3d& point, int solid) const {
+  bool found = false;
+  for_each_near(point, 0, [&](int number, const Vec3d& local) {
+    found = found || (number != solid && solids[number].shape.contains(local) != solids[number].container);
+  });
+  return found;
 }
 
 bool SolidsScene::has_room_at(const Vec3d& point) const {
   bool shut_out = false;
   starts.view().for_each({point, point}, [&](int number) {
     const Solid& solid = solids[number];
-    if (solid.hold && !solid.hold->contains(solid.motion.start().undo(point))) shut_out = true;
+    if (solid.hold && !solid.hold->contains(point)) shut_out = true;
   });
   return !shut_out && nearest(point, 0.01 * basin.spacing).distance >= 0;
 }
@@ -54,7 +112,7 @@ bool SolidsScene::may_cross(const Box& box) const {
     const Vec3d periods = periods_from(basin, solid, box.min);
     found = found || periods != periods_from(basin, solid, box.max) ||
             solid.shape.may_cross(to_local(box.shifted(-periods)).grown(solid.skin)) ||
-            (solid.hold && solid.hold->may_cross(to_local(box)));
+            (solid.hold && solid.hold->may_cross(box));
   });
   return found;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fluid/start/file_particles.hpp"
 #include "particles/particle_file.hpp"
 
 namespace slosh {
@@ -92,7 +93,8 @@ void read_shape_fill(const Section& section, const Tank& tank, double spacing, F
   fill.top_speed = norm(fill.velocity);
 }
 
-void read_file_fill(const Section& section, const Tank& tank, Fill& fill) {
+void read_file_fill(const Section& section, const Tank& tank, double spacing, Fill& fill) {
+  CrowdingGauge gauge(spacing);
   fill.file = section.file("file");
   fill.bounds = Box::nothing();
   const Box allowed = tank.exists() ? tank.box.grown(1e-9 * norm(tank.box.size())) : tank.box;
@@ -106,7 +108,14 @@ void read_file_fill(const Section& section, const Tank& tank, Fill& fill) {
     fill.id_count = std::max(fill.id_count, particle.id + 1);
     fill.bounds = fill.bounds.joined({particle.position, particle.position});
     fill.top_speed = std::max(fill.top_speed, norm(particle.velocity + fill.velocity));
+    gauge.add(particle.position);
   });
+  if (gauge.is_crowded()) {
+    section.fail("file",
+                 fmt::format("these particles lie far closer than fluid.spacing, {:g} m, and would fly "
+                             "apart; the file may be of a finer run, in other units, or hold several times",
+                             spacing));
+  }
 }
 
 double spacing_for_count(const Section& section, double volume) {
@@ -121,10 +130,35 @@ std::optional<double> own_spacing(const Section& section, const Fill& fill, doub
   return spacing_for_count(section, volume);
 }
 
+/// Whole layers would give a shallow fill the wrong weight, so its top layer is left partly empty.
+/// `layers` is its depth in steps.
+void level_off(double layers, const Box& room, Fill& fill) {
+  constexpr double tolerance = 0.02;  // of the weight
+  Sites& sites = fill.sites;
+  if (layers <= 0 || std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers) return;
+  const std::int64_t end = sites.first.z + std::llround(std::ceil(layers - slack));
+  if (sites.corner.z + static_cast<double>(end) * sites.step.z > room.max.z) return;
+  sites.end.z = end;
+  fill.top_share = std::min(layers + 1 - std::ceil(layers - slack), 1.0);
+}
+
+/// Whether a fill has a surface of its own, which neither another fill nor the ceiling lies on.
+bool has_free_top(const Fill& fill, const std::vector<Fill>& fills, const Box& room, double spacing) {
+  Box above = fill.bounds.grown(-slack * spacing);
+  above.min.z = fill.bounds.max.z + slack * spacing;
+  above.max.z = fill.bounds.max.z + spacing / 2;
+  return fill.shape->kind() != ShapeKind::sphere && above.max.z <= room.max.z &&
+         std::ranges::none_of(fills, [&](const Fill& other) {
+           return other.bounds.min.z > fill.bounds.max.z - spacing && overlap(other.bounds, above) &&
+                  &other != &fill;
+         });
+}
+
 void count_sites(const Section& section, Fill& fill) {
   const double in_shape =
       fill.shape->is_plain_box() ? HUGE_VAL : fill.shape->volume() / volume_of(fill.sites.step);
-  fill.particles = std::round(std::min(fill.sites.count(), in_shape));
+  const double layers = std::max(static_cast<double>(fill.sites.size().z), 1.0);
+  fill.particles = std::round(std::min(fill.sites.count() * (1 - (1 - fill.top_share) / layers), in_shape));
   fill.id_count = std::llround(fill.sites.count());
   if (fill.particles == 0) section.fail({}, "this fill is too small to hold a particle at this spacing");
 }
@@ -146,6 +180,32 @@ Sites Sites::within(const Box& box) const {
   return part;
 }
 
+bool Fill::is_dry_at(const Vec3d& point) const {
+  return std::ranges::any_of(dry, [&](const Dry& side) { return side.region->contains(point); });
+}
+
+bool Fill::holds(const Index3& cell) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cell[axis] < sites.first[axis] || cell[axis] >= sites.end[axis]) return false;
+  }
+  const Vec3d site = sites.position(cell);
+  Vec3d in_liquid = site;
+  if (top_share < 1 && cell.z == sites.end.z - 1) {
+    // Roberts' sequence spreads any share evenly over a lattice.
+    const double rank = dot(cell.as<double>(), {0.7548776662466927, 0.5698402909980532, 0}) + 0.5;
+    if (rank - std::floor(rank) >= top_share) return false;
+    in_liquid.z = bounds.max.z - top_share * sites.step.z / 2;
+  }
+  return (shape->is_plain_box() || shape->contains(in_liquid)) && !is_dry_at(site);
+}
+
+bool Fill::may_vary(const Sites& block, double margin) const {
+  return (top_share < 1 && block.end.z == sites.end.z) ||
+         (!shape->is_plain_box() && shape->may_cross(block.bounds())) ||
+         std::ranges::any_of(
+             dry, [&](const Dry& side) { return side.region->may_cross(block.bounds().grown(margin)); });
+}
+
 std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& room, double spacing,
                              const Vec3d& gravity) {
   constexpr std::size_t most_fills = 1000;
@@ -158,7 +218,7 @@ std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& 
   for (std::size_t i = 0; i < fills.size(); ++i) {
     fills[i].velocity = sections[i].vector("velocity", Vec3d{});
     if (!sections[i].has("shape") && sections[i].has("file")) {
-      read_file_fill(sections[i], tank, fills[i]);
+      read_file_fill(sections[i], tank, spacing, fills[i]);
       continue;
     }
     read_shape_fill(sections[i], tank, spacing, fills[i]);
@@ -175,9 +235,14 @@ std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& 
     if (!shared[i].empty()) {
       const Box& cluster = clusters[i];
       const bool in_room = !cluster.clipped(room).empty();
-      fills[i].sites =
-          fitted_sites(in_room ? cluster.clipped(room) : cluster, in_room ? room : tank.box, spacing, gravity)
-              .within(fills[i].bounds);
+      const Box& walls = in_room ? room : tank.box;
+      Sites& sites = fills[i].sites;
+      sites = fitted_sites(cluster.clipped(walls), walls, spacing, gravity).within(fills[i].bounds);
+      if (gravity.z < 0 && has_free_top(fills[i], fills, walls, spacing)) {
+        const double floor = cluster.min.z < walls.min.z + spacing / 2 ? walls.min.z : cluster.min.z;
+        level_off((fills[i].bounds.max.z - floor) / sites.step.z - static_cast<double>(sites.first.z), walls,
+                  fills[i]);
+      }
     }
     if (fills[i].shape) count_sites(sections[i], fills[i]);
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "bodies/solid.hpp"
 #include "fluid/tank.hpp"
 #include "geometry/shape.hpp"
 
@@ -32,23 +33,45 @@ struct Sites {
   Index3 cell(std::int64_t number) const {
     return first + Index3{number % size().x, number / size().x % size().y, number / size().x / size().y};
   }
+  /// Of the sites themselves.
+  Box bounds() const { return {position(first), position(end - Index3{1, 1, 1})}; }
   /// These sites, less those outside `box`. A site on a face stays, and so may one just beyond it.
   Sites within(const Box& box) const;
 };
 
 /// Liquid at the start: the sites inside a shape, or the rows of a file.
 struct Fill {
+  /// Where a solid keeps this fill out.
+  struct Dry {
+    int solid = 0;
+    bool is_ground = false;  ///< or else the inside of a hull
+    std::shared_ptr<const SolidRegion> region;
+  };
+
   std::optional<Shape> shape;
   Sites sites;
   std::filesystem::path file;
   Vec3d velocity;     ///< m/s; added to a file's own
   double jitter = 0;  ///< m by which a particle may lie off its site, along each axis
+  /// Of the sites of the highest layer, that get a particle: a shallow fill need not be whole layers deep.
+  double top_share = 1;
+  std::vector<Dry> dry;
 
   std::int64_t first_id = 0;
   std::int64_t id_count = 0;  ///< not all need be used
   double particles = 0;       ///< exact for plain boxes and files, before overlaps are taken out
   Box bounds;
   double top_speed = 0;  ///< m/s
+
+  /// Whether the point lies in its shape, or else within the bounds of its file.
+  bool covers(const Vec3d& point) const {
+    return bounds.contains(point) && (!shape || shape->contains(point));
+  }
+  bool is_dry_at(const Vec3d& point) const;
+  /// Whether a shape has a particle for that cell of its lattice, if no solid or other fill is there.
+  bool holds(const Index3& cell) const;
+  /// Whether the answer of `holds` may change among the sites of `block`, or within `margin` (m) of them.
+  bool may_vary(const Sites& block, double margin) const;
 };
 
 /// Reads `[[fluid.fill]]`. Fills that touch share one lattice, which is fitted to the walls that they reach:

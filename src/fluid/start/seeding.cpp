@@ -3,16 +3,19 @@
 #include <algorithm>
 
 #include "domains/hash.hpp"
+#include "fluid/start/file_particles.hpp"
 #include "fluid/start/tank_contents.hpp"
 #include "particles/particle_file.hpp"
 
 namespace slosh {
 namespace {
 
-/// Decides which sites of one fill get a particle: those in its shape that no earlier fill has taken.
+/// Decides which sites of one fill get a particle: those in its shape that no file and no earlier
+/// fill has taken.
 class SiteFilter {
  public:
-  SiteFilter(const FluidScene& scene, const Fill& fill) : scene_(scene), fill_(fill) {
+  SiteFilter(const FluidScene& scene, const Fill& fill, const FileParticles* files)
+      : scene_(scene), fill_(fill), files_(files) {
     for (const Fill* other = scene.fills.data(); other != &fill; ++other) {
       if (other->shape && !other->bounds.grown(scene.spacing).clipped(fill.bounds).empty())
         earlier_.push_back(other);
@@ -21,35 +24,31 @@ class SiteFilter {
 
   bool takes(const Index3& cell) const {
     const Vec3d point = fill_.sites.position(cell);
-    return holds(fill_, cell, point) && std::ranges::none_of(earlier_, [&](const Fill* other) {
-             const bool same_lattice =
-                 other->sites.corner == fill_.sites.corner && other->sites.step == fill_.sites.step;
-             return same_lattice ? holds(*other, cell, point)
-                                 : other->shape->distance(point) < 0.5 * scene_.spacing;
-           });
+    const auto has_taken = [&](const Fill* other) {
+      const bool same_lattice =
+          other->sites.corner == fill_.sites.corner && other->sites.step == fill_.sites.step;
+      return same_lattice ? other->holds(cell)
+                          : other->shape->distance(point) < 0.5 * scene_.spacing && !other->is_dry_at(point);
+    };
+    return fill_.holds(cell) && std::ranges::none_of(earlier_, has_taken) &&
+           (files_ == nullptr || !files_->fill_up(fill_.sites.position(cell, scene_.origin)));
   }
 
   /// Whether all of `block` is sure to fare alike, with this filter and among the solids.
   bool is_uniform(const Sites& block) const {
-    const Box box{block.position(block.first), block.position(block.end - Index3{1, 1, 1})};
+    const Box box = block.bounds();
+    const double margin = fill_.jitter + 0.1 * scene_.spacing;
     const auto is_near = [&](const Fill* other) {
       return overlap(other->bounds, box.grown(2 * scene_.spacing));
     };
-    return std::ranges::none_of(earlier_, is_near) &&
-           (fill_.shape->is_plain_box() || !fill_.shape->may_cross(box)) &&
-           !scene_.solids->may_cross(box.grown(fill_.jitter + 0.1 * scene_.spacing));
+    return std::ranges::none_of(earlier_, is_near) && !files_->may_fill_up(box.shifted(-scene_.origin)) &&
+           !fill_.may_vary(block, margin) && !scene_.solids->may_cross(box.grown(margin));
   }
 
  private:
-  static bool holds(const Fill& fill, const Index3& cell, const Vec3d& point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (cell[axis] < fill.sites.first[axis] || cell[axis] >= fill.sites.end[axis]) return false;
-    }
-    return fill.shape->is_plain_box() || fill.shape->contains(point);
-  }
-
   const FluidScene& scene_;
   const Fill& fill_;
+  const FileParticles* files_;  ///< null for a sample, which may overlook them
   std::vector<const Fill*> earlier_;
 };
 
@@ -59,10 +58,6 @@ Vec3d noise_of(std::int64_t id) {
     return static_cast<double>(scramble(scramble(id) + axis)) * 0x1p-63 - 1;
   };
   return {along(0), along(1), along(2)};
-}
-
-Vec3d file_position(const FluidScene& scene, const FileParticle& particle) {
-  return scene.tank.period().wrap(particle.position - scene.origin);
 }
 
 struct Seeds {
@@ -77,11 +72,9 @@ struct Seeds {
     velocities.reserve(count);
   }
 
-  /// Unless it has no place.
-  void add(std::int64_t id, const std::optional<Vec3d>& place, const Vec3d& velocity) {
-    if (!place) return;
+  void add(std::int64_t id, const Vec3d& position, const Vec3d& velocity) {
     ids.push_back(id);
-    positions.push_back(*place);
+    positions.push_back(position);
     velocities.push_back(velocity.as<float>());
   }
 };
@@ -117,8 +110,9 @@ Sites sites_near(const FluidScene& scene, const Fill& fill, const Box& box) {
 }
 
 /// Adds the particles of a fill with a shape that lie in `box`.
-void sow(const FluidScene& scene, const Fill& fill, const Box& box, Seeds& seeds) {
-  const SiteFilter filter(scene, fill);
+void sow(const FluidScene& scene, const Fill& fill, const Box& box, const FileParticles& files,
+         Seeds& seeds) {
+  const SiteFilter filter(scene, fill, &files);
   for_each_block(scene, filter, sites_near(scene, fill, box), [&](const Sites& block, bool is_uniform) {
     for (Index3 cell = block.first; cell.z < block.end.z; ++cell.z) {
       for (cell.y = block.first.y; cell.y < block.end.y; ++cell.y) {
@@ -127,7 +121,10 @@ void sow(const FluidScene& scene, const Fill& fill, const Box& box, Seeds& seeds
           if (!box.contains(position) || !(is_uniform || filter.takes(cell))) continue;
           const std::int64_t id = fill.first_id + fill.sites.number(cell);
           if (fill.jitter > 0) position += noise_of(id) * fill.jitter;
-          seeds.add(id, is_uniform ? position : place_among_solids(scene, position), fill.velocity);
+          const std::optional<Vec3d> place = is_uniform ? position : place_among_solids(scene, position);
+          // A site that lies on a sheet may have been moved to its dry side.
+          if (place && (is_uniform || !fill.is_dry_at(*place + scene.origin)))
+            seeds.add(id, *place, fill.velocity);
         }
       }
     }
@@ -144,12 +141,12 @@ std::vector<Vec3d> sample_particles(const FluidScene& scene, const Communicator&
     if (!fill.shape) {
       for_each_particle_in(fill.file, [&](const FileParticle& particle) {
         if (scramble(particle.id) % (stride * comm.size()) == static_cast<std::uint64_t>(comm.rank())) {
-          sample.push_back(file_position(scene, particle));
+          sample.push_back(scene.tank.period().wrap(particle.position - scene.origin));
         }
       });
       continue;
     }
-    const SiteFilter filter(scene, fill);
+    const SiteFilter filter(scene, fill, nullptr);
     for (std::int64_t run = comm.rank(); run * stride < fill.id_count; run += comm.size()) {
       const std::int64_t site = run * stride + static_cast<std::int64_t>(scramble(run) % stride);
       const Index3 cell = fill.sites.cell(site);
@@ -167,17 +164,12 @@ HostArrays seed_particles(const FluidScene& scene, const Box& box) {
   }
   Seeds seeds;
   seeds.reserve(static_cast<std::size_t>(expected));
+  const FileParticles files(scene, box);
+  files.for_each_kept([&](const FileParticles::Row& row) {
+    if (const auto place = place_among_solids(scene, row.position)) seeds.add(row.id, *place, row.velocity);
+  });
   for (const Fill& fill : scene.fills) {
-    if (fill.shape) {
-      sow(scene, fill, box, seeds);
-      continue;
-    }
-    for_each_particle_in(fill.file, [&](const FileParticle& particle) {
-      const Vec3d position = file_position(scene, particle);
-      if (box.contains(position))
-        seeds.add(fill.first_id + particle.id, place_among_solids(scene, position),
-                  particle.velocity + fill.velocity);
-    });
+    if (fill.shape) sow(scene, fill, box, files, seeds);
   }
 
   HostArrays arrays;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "domains/hash.hpp"
+#include "fluid/start/wet_sides.hpp"
 
 namespace slosh {
 namespace {
@@ -13,6 +14,7 @@ Basin basin_of(const FluidScene& scene) {
   basin.spacing = scene.spacing;
   basin.clearance = 0.05 * scene.support();
   basin.gravity = scene.gravity;
+  basin.density = scene.density;
   for (int axis = 0; axis < 3; ++axis) {
     basin.periodic[axis] = scene.tank.is_periodic(axis);
     basin.wall_below[axis] = scene.tank.faces[2UL * axis] == Face::wall;
@@ -32,7 +34,7 @@ double share_left(const FluidScene& scene, const Fill& fill) {
         fill.sites.cell(run * stride + static_cast<std::int64_t>(scramble(run) % stride)));
     if (!fill.shape || !fill.shape->contains(point)) continue;
     in_shape += 1;
-    if (scene.solids->has_room_at(point)) left += 1;
+    if (scene.solids->has_room_at(point) && !fill.is_dry_at(point)) left += 1;
   }
   return in_shape > 0 ? left / in_shape : 1;
 }
@@ -57,8 +59,9 @@ void read_tank_contents(const Section& root, FluidScene& scene) {
   }
 }
 
-void carve_fills(const Section& fluid, FluidScene& scene) {
+void carve_fills(const Section& root, FluidScene& scene) {
   if (scene.solids->solids.empty()) return;
+  find_wet_sides(root, scene);
   for (Fill& fill : scene.fills) {
     if (!fill.shape) continue;
     const double share = share_left(scene, fill);
@@ -69,9 +72,10 @@ void carve_fills(const Section& fluid, FluidScene& scene) {
     if (share < 1) fill.jitter = 0.5 * std::sqrt(scene.solver.compression) * fill.sites.step.x;
   }
   if (!scene.fills.empty() && summarize(scene.fills).particles == 0) {
-    fluid.fail("fill",
-               "all the liquid lies inside solids. A solid that is meant to hold it needs container = true, "
-               "and a plane's normal points into the liquid");
+    root.section("fluid").fail(
+        "fill",
+        "all the liquid lies inside solids. A solid that is meant to hold it needs container = true, "
+        "and a plane's normal points into the liquid");
   }
 }
 
@@ -85,7 +89,7 @@ std::optional<Vec3d> place_among_solids(const FluidScene& scene, const Vec3d& po
   const Facing solid = nearest(position);
   if (solid.distance >= clearance) return position;
   const Vec3d moved = position + solid.normal * (2 * clearance - solid.distance);
-  if (nearest(moved).distance < clearance) return {};
+  if (nearest(moved).distance < clearance || !scene.solids->has_room_at(moved + scene.origin)) return {};
   return moved;
 }
 

@@ -1,0 +1,80 @@
+#include "bodies/containers.hpp"
+
+#include <algorithm>
+
+#include "geometry/moments.hpp"
+
+namespace slosh {
+namespace {
+
+/// Whether a closed mesh is the wall round its cavity, rather than the shape of the liquid's room.
+bool is_wall(const Section& section, const Basin& basin, const Solid& solid, const Cavity& cavity) {
+  constexpr double notable = 0.25;  // of the mesh's own volume
+  constexpr double narrowest = 3;   // spacings, that a room for liquid would be drawn
+  const PlacedMesh mesh = solid.placed(basin);
+  const double volume = volume_moments(solid.shape, mesh.pose.inverse()(mesh.tank)).volume;
+  const double thickness = mean_thickness(solid.shape) / basin.spacing;
+  if (cavity.basin_volume >= notable * volume) return true;
+  if (cavity.enclosed_volume < (thickness < narrowest ? notable : 1) * volume) return false;
+  if (thickness < 1) return true;
+  section.fail("container",
+               "this mesh may be a wall round a cavity, as a pipe's is, or the liquid's own room, as in a "
+               "ring-shaped tank: set hollow = true for a wall, or hollow = false for the room");
+}
+
+}  // namespace
+
+void read_mesh_container(const Section& section, const Basin& basin, Solid& solid) {
+  solid.leaks = section.flag("leaks", false);
+  const std::optional<bool> hollow =
+      section.has("hollow") ? std::optional(section.flag("hollow", true)) : std::nullopt;
+  if (solid.is_sheet()) solid.container = false;
+  if (solid.is_sheet() ? is_terrain(solid.placed(basin)) : hollow == false) return;
+
+  std::optional<Cavity> cavity = find_cavity(solid.placed(basin));
+  if (!cavity && hollow == true) section.fail("hollow", "this mesh surrounds no cavity within the tank");
+  if (!cavity || !(solid.is_sheet() || hollow || is_wall(section, basin, solid, *cavity))) return;
+  solid.container = false;
+  solid.hold = std::make_shared<SolidRegion>(basin, solid, std::move(cavity->region));
+}
+
+std::optional<Vec3d> find_hole(const SolidsScene& scene, int solid, double level) {
+  constexpr double most_tries = 8;  // along an edge
+  const Solid& container = scene.solids[solid];
+  const Basin& basin = scene.basin;
+  const Mesh& mesh = *container.shape.mesh();
+  const Pose& pose = container.motion.start();
+  const double step = basin.spacing / 4;
+  const Box period = basin.period_round(container.start_middle());
+  const auto is_stopped = [&](const Vec3d& local) {
+    bool stopped = !period.contains(pose(local)) || scene.is_in_other_solid(pose(local), solid);
+    basin.walls(pose(local), [&](const Facing& wall) { stopped = stopped || wall.distance < 0; });
+    return stopped;
+  };
+  // Whether there is a way round the edge, from one side of its face to the other, that leaves the hold.
+  const auto leaks_at = [&](const Vec3d& point, const Vec3d& outward, const Vec3d& normal) {
+    const std::array way{point - outward + normal, point + outward + normal, point + outward - normal,
+                         point - outward - normal};
+    return !mesh.blocks(way[0], way[1]) && !mesh.blocks(way[1], way[2]) && !mesh.blocks(way[2], way[3]) &&
+           container.hold->contains(pose(way[0])) != container.hold->contains(pose(way[3])) &&
+           std::ranges::none_of(way, is_stopped);
+  };
+
+  std::optional<Vec3d> lowest;
+  for (const Triangle& face : mesh.surface().rim()) {
+    if (norm(face.span()) == 0) continue;
+    const Vec3d along = face.b - face.a;
+    const Vec3d normal = face.span() * (step / norm(face.span()));
+    const int tries = static_cast<int>(std::min(std::ceil(norm(along) / basin.spacing), most_tries));
+    for (int k = 0; k < tries; ++k) {
+      const Vec3d point = face.a + along * ((k + 0.5) / tries);
+      const double height = dot(pose(point), basin.up());
+      if (height >= level || !leaks_at(point, cross(along, normal) / norm(along), normal)) continue;
+      level = height;
+      lowest = pose(point);
+    }
+  }
+  return lowest;
+}
+
+}  // namespace slosh

@@ -1,0 +1,84 @@
+// How much liquid fills give.
+
+#include "solids/pool.hpp"
+
+namespace slosh {
+namespace {
+
+/// Rows for a cube of `across` particles each way, `step` apart.
+std::string cube_rows(const Vec3d& corner, int across, double step = Pool::spacing) {
+  std::string rows;
+  for (int k = 0; k < across * across * across; ++k) {
+    const Vec3d p =
+        corner + Vec3<int>{k % across, k / across % across, k / across / across}.as<double>() * step;
+    rows += fmt::format("{},{},{}\n", p.x, p.y, p.z);
+  }
+  return rows;
+}
+
+double closest_pair(const std::vector<Vec3d>& particles, double period_y = HUGE_VAL) {
+  double least = HUGE_VAL;
+  for (std::size_t k = 0; k < particles.size(); ++k) {
+    for (std::size_t j = 0; j < k; ++j) {
+      Vec3d offset = particles[k] - particles[j];
+      offset.y = std::remainder(offset.y, period_y);
+      least = std::min(least, norm(offset));
+    }
+  }
+  return least / Pool::spacing;
+}
+
+const std::string block = "{shape='box', min=[0.3, 0, 0], max=[0.55, 0.25, 0.25]}";
+
+TEST(Fills, AShapeLeavesRoomForAFilesParticles) {
+  for (const std::string& fills : {"{file='t.csv'}, " + block, block + ", {file='t.csv'}"}) {
+    const Pool aligned{
+        {}, {"fluid.fill=[" + fills + "]"}, "x,y,z\n" + cube_rows({0.3375, 0.0125, 0.0125}, 6)};
+    EXPECT_EQ(aligned.particles().size(), 1000);
+    const Pool offset{{}, aligned.settings, "x,y,z\n" + cube_rows({0.35, 0.025, 0.025}, 6)};
+    EXPECT_GE(closest_pair(offset.particles()), 0.9);
+  }
+  const Pool across{{},
+                    {"fluid.fill=[{file='t.csv'}, " + block + "]", "tank.periodic=['y']"},
+                    "x,y,z\n0.4125,0.799,0.1125\n"};
+  EXPECT_GE(closest_pair(across.particles(), 0.8), 0.9);
+}
+
+TEST(Fills, RowsAndFilesThatRepeatCountOnce) {
+  const std::string rows = cube_rows({0.35, 0.1, 0.0125}, 8);
+  const std::string again = cube_rows({0.35001, 0.1, 0.0125}, 8);
+  EXPECT_EQ((Pool{{}, {"fluid.fill=[{file='t.csv'}]"}, "x,y,z\n" + rows + again + rows}.particles().size()),
+            512);
+  EXPECT_EQ((Pool{{}, {"fluid.fill=[{file='t.csv'}, {file='t.csv'}]"}, "x,y,z\n" + rows}.particles().size()),
+            512);
+}
+
+TEST(Fills, AFileOfAFinerSpacingIsRefused) {
+  const Pool fine{{}, {"fluid.fill=[{file='t.csv'}]"}, "x,y,z\n" + cube_rows({0.1, 0.1, 0.01}, 16, 0.015)};
+  EXPECT_THAT(fine.reading(), is_refused_with("fluid.fill[0].file", "far closer than fluid.spacing"));
+}
+
+TEST(Fills, AShallowOneHasItsVolume) {
+  for (const double layers : {0.4, 1.0, 1.3, 1.5, 2.7, 6.5}) {
+    const double depth = layers * Pool::spacing;
+    for (const std::string& fill :
+         {fmt::format("{{shape='box', min=[0, 0, 0], max=[1, 0.8, {}]}}", depth),
+          fmt::format("{{shape='plane', point=[0, 0, {}], normal=[0, 0, 1]}}", depth)}) {
+      const Pool pool{{}, {"fluid.fill=[" + fill + "]"}};
+      EXPECT_NEAR(volume_in(pool.particles()) / (0.8 * depth), 1, 0.01) << fill;
+      EXPECT_NEAR(forecast(pool.scene()).particles / (1280 * layers), 1, 0.01) << fill;
+    }
+  }
+}
+
+TEST(Fills, OneOnTopOfAnotherLeavesNoVoids) {
+  const Pool stack{{},
+                   {"fluid.fill=[{shape='box', min=[0, 0, 0], max=[1, 0.8, 0.04]}, {shape='box', min=[0, 0, "
+                    "0.04], max=[1, 0.8, 0.085]}]"}};
+  const auto particles = stack.particles();
+  EXPECT_NEAR(volume_in(particles, {{}, {1, 1, 0.075}}), 0.06, 1e-9);
+  EXPECT_NEAR(volume_in(particles), 0.068, 0.0005);
+}
+
+}  // namespace
+}  // namespace slosh
