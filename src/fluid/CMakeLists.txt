@@ -3,7 +3,8 @@ slosh_library(fluid_scene
   SOURCES
     fluid_scene.cpp solver_settings.cpp steering.cpp step_control.cpp tank.cpp
     boundary/boundary_sites.cpp
-    start/fill.cpp start/seeding.cpp start/tank_contents.cpp
+    start/file_particles.cpp start/fill.cpp start/review.cpp start/seeding.cpp start/tank_contents.cpp
+    start/wet_sides.cpp
   PUBLIC slosh::flow_scene slosh::particles slosh::probes
   PRIVATE slosh::gravity_scene fmt::fmt)
 

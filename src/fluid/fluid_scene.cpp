@@ -33,7 +33,7 @@ FluidScene read_fluid_scene(const Section& root) {
   read_tank_contents(root, scene);
   const Box room = scene.tank.exists() ? scene.solids->room() : scene.tank.box;
   scene.fills = read_fills(fluid, scene.tank, room, scene.spacing, scene.gravity);
-  carve_fills(fluid, scene);
+  carve_fills(root, scene);
   if (scene.fills.empty() && scene.flow->emitters.empty()) {
     fluid.fail("fill", "the scene holds no liquid: add a [[fluid.fill]] or an [[emitter]]");
   }
