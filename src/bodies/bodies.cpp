@@ -48,7 +48,9 @@ void Bodies::begin_step(double time, double dt, double kick_time, const Vec3d& g
     if (solid.body) {
       starts_.push_back(
           {state.pose, state.pose(solid.center), state.twist.velocity, state.twist.spin, {}, {}});
-      state.impulse += gravity * (solid.body->mass * kick_time);
+      state.skin = solid.body->skin.liquid(state.load.film_mass, state.pose.rotation.inverse()(gravity));
+      state.impulse += gravity * ((solid.body->mass + state.skin.mass) * kick_time);
+      state.impulse_moment += cross(state.pose.rotation(state.skin.moment), gravity) * kick_time;
     } else {
       const Pose next = next_tank * solid.motion.at(time + dt);
       starts_.push_back(driven(std::exchange(state.pose, next), next, solid.center, dt));
@@ -66,9 +68,10 @@ Mover Bodies::kicked(std::size_t solid) const {
   if (!body) return mover;
   const State& state = states_[solid];
   const Rotation& tank = tank_pose_.rotation;
-  mover.mobility = made_up(Matrix::scalar(body->mass), state.load.film_mass.turned(tank)).inverse();
-  mover.turn_mobility =
-      made_up(body->inertia.turned(mover.pose.rotation), state.load.film_inertia.turned(tank)).inverse();
+  mover.mobility =
+      made_up(Matrix::scalar(body->mass + state.skin.mass), state.load.film_mass.turned(tank)).inverse();
+  const Matrix inertia = (body->inertia + state.skin.inertia).turned(mover.pose.rotation);
+  mover.turn_mobility = made_up(inertia, state.load.film_inertia.turned(tank)).inverse();
   mover.turn_mobility = body->free_turns * mover.turn_mobility * body->free_turns;
   mover.velocity += mover.mobility * (state.impulse + tank(state.load.force) * kick_time_);
   mover.spin += mover.turn_mobility * (state.impulse_moment + tank(state.load.torque) * kick_time_);
@@ -90,6 +93,13 @@ void Bodies::settle_load(int solid, const Load& load) {
   state.impulse = tank_pose_.rotation(load.force - state.load.force) * kick_time_;
   state.impulse_moment = tank_pose_.rotation(load.torque - state.load.torque) * kick_time_;
   state.load = {{}, {}, load.film_mass, load.film_inertia};
+}
+
+Load Bodies::without_skin(int solid, Load load) const {
+  const Vec3d gravity = tank_pose_.rotation.inverse()(scene_->basin.gravity);
+  load.force += gravity * states_[solid].skin.mass;
+  load.torque += cross(pose(solid).rotation(states_[solid].skin.moment), gravity);
+  return load;
 }
 
 void Bodies::move_free_bodies() {

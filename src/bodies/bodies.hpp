@@ -38,6 +38,9 @@ class Bodies {
   /// The step's whole load. What the body has not yet given way to acts in the next step.
   void settle_load(int solid, const Load& load);
 
+  /// What the liquid's `load` on a solid is without the buoyancy of a free body's skin.
+  Load without_skin(int solid, Load load) const;
+
   /// From the scene's placing of the solid to the tank's frame.
   Pose pose(int solid) const { return tank_pose_.inverse() * states_[solid].pose; }
   /// The same, but of a free body's periodic image that lies in the tank.
@@ -58,6 +61,7 @@ class Bodies {
     Twist twist;
     Vec3d impulse, impulse_moment;  ///< known at the step's start
     Load load;                      ///< that it has given way to
+    SkinLiquid skin;                ///< that it carries in this step
   };
 
   /// A free body's step under all impulses so far, before collisions.

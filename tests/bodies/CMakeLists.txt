@@ -1,1 +1,2 @@
 slosh_test(bodies SOURCES bodies_test.cpp motion_test.cpp LINKS slosh::bodies)
+slosh_test(floating SOURCES floating_test.cpp LINKS slosh::bodies fmt::fmt)

@@ -91,7 +91,6 @@ void sum_contact_loads(Liquid& liquid) {
 
 Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>& totals,
              const StepPlan& plan) {
-  constexpr double film_layers = 1.5;  // of particles; with a third of this, light bodies begin to tremble
   if (totals.empty()) return {};
   const std::int64_t* sums = &totals[LoadSlots::of(surface)];
   const auto vector = [&](int entry) {
