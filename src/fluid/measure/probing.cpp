@@ -97,7 +97,10 @@ Vec3d read_host(const Probe& probe, const Liquid& liquid, const StepTotals& tota
                         : liquid.scene.solids->solids[probe.solid].center);
   }
   const auto part = probe.kind == ProbeKind::force ? &Load::force : &Load::torque;
-  if (!on_tank) return load_on(face_count + probe.solid, liquid, totals.loads, plan).*part;
+  if (!on_tank)
+    return liquid.bodies.without_skin(probe.solid,
+                                      load_on(face_count + probe.solid, liquid, totals.loads, plan)).*
+           part;
   Vec3d sum;
   for (int face = 0; face < face_count; ++face) {
     if (probe.on == "tank" || probe.on == "tank." + face_names()[face])
