@@ -136,6 +136,15 @@ bool is_unchanged(const toml::node* now, const toml::node* before) {
   });
 }
 
+/// A mesh that lacks `flooded` was resolved by 0.1.0. That chose its default `skin` otherwise, and needed
+/// neither `leaks` nor `hollow`, which only say how a run starts.
+bool is_changed_since_first_release(const std::string& key, const Leaves& ours, const Leaves& theirs) {
+  const std::string solid = key.substr(0, key.rfind('.') + 1);
+  return ours.contains(solid + "flooded") && !theirs.contains(solid + "flooded") &&
+         (key == solid + "leaks" || key == solid + "hollow" ||
+          (key == solid + "skin" && std::ranges::all_of(ours.at(key), is_default)));
+}
+
 }  // namespace
 
 SceneFile::SceneFile(const std::string& text, const std::filesystem::path& path,
@@ -189,6 +198,7 @@ std::vector<std::string> SceneFile::differences(const SceneFile& earlier) const 
   std::vector<std::string> keys;
   for (const auto& [key, values] : ours) {
     if (!theirs.contains(key) && std::ranges::all_of(values, is_default)) continue;
+    if (is_changed_since_first_release(key, ours, theirs)) continue;
     if (!std::ranges::equal(values, theirs[key], is_unchanged)) keys.push_back(key);
   }
   return keys;
