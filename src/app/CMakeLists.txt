@@ -13,6 +13,7 @@ slosh_library(app
   SOURCES
     action.cpp case.cpp check.cpp examples.cpp info.cpp progress.cpp render.cpp run.cpp run_folder.cpp
     stop_requests.cpp summary.cpp text.cpp
+    body_report.cpp remarks.cpp
     bench/bench.cpp bench/benchmark.cpp ${benchmark_sources}
     machine/launcher.cpp machine/limits.cpp machine/machine.cpp machine/memory.cpp machine/threads.cpp
     outputs/catalyst_output.cpp outputs/channels.cpp outputs/frame_output.cpp

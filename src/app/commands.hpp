@@ -17,6 +17,7 @@ void print_info(const Communicator& comm);
 
 // These need no MPI, and so work on a login node.
 void check_scene(const SceneOptions& options, int ranks);
+void check_scene_as_json(const SceneOptions& options, int ranks);
 void print_resolved_scene(const SceneOptions& options);
 void list_examples();
 void write_example(const std::string& name, const std::filesystem::path& folder);

@@ -79,16 +79,20 @@ void add_check(CLI::App& program, Action& action) {
     SceneOptions scene;
     int ranks = 1;
     bool resolved = false;
+    bool json = false;
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command = *program.add_subcommand("check", "Validate a scene and say what it will take");
   add_scene(command, options->scene);
   command.add_option("--ranks", options->ranks, "The ranks that it will run on")
       ->check(CLI::Range(1, 1 << 24));
-  command.add_flag("--resolved", options->resolved, "Print the scene with all its defaults instead");
+  CLI::Option* resolved =
+      command.add_flag("--resolved", options->resolved, "Print the scene with all its defaults instead");
+  command.add_flag("--json", options->json, "Print the report as JSON")->excludes(resolved);
   command.callback([options, &action] {
     action = on_first_process([options] {
-      options->resolved ? print_resolved_scene(options->scene) : check_scene(options->scene, options->ranks);
+      const auto check = options->json ? check_scene_as_json : check_scene;
+      options->resolved ? print_resolved_scene(options->scene) : check(options->scene, options->ranks);
     });
   });
 }
