@@ -4,6 +4,7 @@
 #include "app/machine/launcher.hpp"
 #include "app/machine/memory.hpp"
 #include "app/progress.hpp"
+#include "app/remarks.hpp"
 #include "app/run_folder.hpp"
 #include "app/stop_requests.hpp"
 #include "app/summary.hpp"
@@ -34,6 +35,9 @@ class Run {
       return exit_status::finished;
     }
     say(comm_, machine_.description());
+    if (comm_.is_root()) {
+      for (const std::string& line : remark_lines(remarks_on(input_.scene))) say(comm_, line);
+    }
     say(comm_, fmt::format("{} {} at {}, in {}", saved_ ? "Resuming" : "Starting",
                            count_text(static_cast<double>(simulation_->particle_count()), "particle"),
                            position_text(), options_.folder.string()));
