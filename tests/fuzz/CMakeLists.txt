@@ -1,1 +1,1 @@
-slosh_test(fuzz SOURCES fuzz_test.cpp LINKS slosh::app)
+slosh_test(fuzz SOURCES fuzz_test.cpp LINKS slosh::app fmt::fmt)

@@ -1,15 +1,17 @@
-// Damaged scenes, tables, snapshots and checkpoints must be used or refused: no crash, no hang, no other
-// error. docs/install.md says how to run more trials, or one again.
+// Damaged scenes, tables, meshes, snapshots and checkpoints must be used or refused: no crash, no hang, no
+// other error. docs/install.md says how to run more trials, or one again.
 #include <gmock/gmock.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <functional>
 
+#include "app/remarks.hpp"
 #include "app/run_folder.hpp"
 #include "domains/error.hpp"
 #include "fuzz/mutator.hpp"
 #include "io/checkpoint.hpp"
+#include "support/meshes.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace slosh {
@@ -79,6 +81,7 @@ class Fuzz : public testing::Test {
         << input.forecast.time_step;
     EXPECT_THAT(load(input.file.resolved()).file.differences(input.file), testing::IsEmpty());
     folder.write("fuzzed.toml", scene);
+    for (const Remark& remark : remarks_on(input.scene)) EXPECT_FALSE(remark.text.empty());
     if (input.forecast.particles > 1000) return;
     try {
       Simulation(input.scene, comm).step();
@@ -132,6 +135,22 @@ TEST_F(Fuzz, Tables) {
   repeat([&](Mutator& mutator) {
     folder.write("t.csv", mutator.text(mutator.one_of(tables), tables));
     check_and_step("run = {duration = 1}\n" + mutator.one_of(scenes));
+  });
+}
+
+TEST_F(Fuzz, Meshes) {
+  const Box box{{0.2, 0.2, 0.1}, {0.8, 0.8, 0.7}};
+  const std::array surfaces{box_mesh(box), box_mesh(box, open_top),
+                            thick_cup({0.5, 0.5, 0.1}, 0.5, 0.6, 0.1)};
+  const std::string pool =
+      "run = {duration = 1}\ntank = {min = [0, 0, 0], max = [1, 1, 1]}\n"
+      "fluid = {spacing = 0.1, fill = {shape = 'box', min = [0, 0, 0], max = [1, 1, 0.5]}}\n";
+  const std::array uses{"", "container = true", "density = 500\nclose_holes = true"};
+  repeat([&](Mutator& mutator) {
+    const auto [name, bytes] = mutator.one_of(files_of(mutator.one_of(surfaces)));
+    const bool is_text = bytes.find('\0') == std::string::npos;
+    folder.write(name, is_text ? mutator.text(bytes, {bytes}) : mutator.bytes(bytes));
+    check_and_step(pool + "[solid]\nshape = 'mesh'\nfile = '" + name + "'\n" + mutator.one_of(uses));
   });
 }
 
