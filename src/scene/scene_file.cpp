@@ -136,13 +136,16 @@ bool is_unchanged(const toml::node* now, const toml::node* before) {
   });
 }
 
-/// A mesh that lacks `flooded` was resolved by 0.1.0. That chose its default `skin` otherwise, and needed
-/// neither `leaks` nor `hollow`, which only say how a run starts.
+/// Whether a solid's key differs only because the earlier scene is of 0.1.0, where meshes lack `flooded`.
+/// That chose their default `skin` otherwise, left rounding errors in any solid's, and needed neither `leaks`
+/// nor `hollow`, which only say how a run starts.
 bool is_changed_since_first_release(const std::string& key, const Leaves& ours, const Leaves& theirs) {
   const std::string solid = key.substr(0, key.rfind('.') + 1);
-  return ours.contains(solid + "flooded") && !theirs.contains(solid + "flooded") &&
-         (key == solid + "leaks" || key == solid + "hollow" ||
-          (key == solid + "skin" && std::ranges::all_of(ours.at(key), is_default)));
+  const bool is_old_mesh = ours.contains(solid + "flooded") && !theirs.contains(solid + "flooded");
+  if (key == solid + "leaks" || key == solid + "hollow") return is_old_mesh;
+  if (key != solid + "skin" || ours.at(key).size() != 1 || !is_default(ours.at(key)[0])) return false;
+  const auto is_nil = [](const toml::node* skin) { return skin->value_or(1.0) < 1e-15; };
+  return is_old_mesh || (is_nil(ours.at(key)[0]) && std::ranges::all_of(theirs.at(key), is_nil));
 }
 
 }  // namespace

@@ -106,5 +106,18 @@ TEST(SceneFile, ResolvesToTheSameSceneWithItsDefaults) {
               ElementsAre("fluid.density", "run.duration"));
 }
 
+TEST(SceneFile, LetsAMeshOfTheFirstReleaseResumeWithNewDefaults) {
+  const auto differences = [](const std::string& now, const std::string& earlier) {
+    const SceneFile file("[[solid]]\n" + now, "scene.toml");
+    file.root().sections("solid")[0].flag("flooded", false);
+    file.root().sections("solid")[0].number("skin", not_negative, 0);
+    return file.differences(SceneFile("[[solid]]\n" + earlier, "earlier.toml"));
+  };
+  EXPECT_THAT(differences("leaks = true", "skin = 0.006"), testing::IsEmpty());
+  EXPECT_THAT(differences("skin = 0.001", "skin = 0.006"), testing::ElementsAre("solid[0].skin"));
+  EXPECT_THAT(differences("hollow = true", "skin = 0.006\nflooded = false"),
+              testing::ElementsAre("solid[0].hollow", "solid[0].skin"));
+}
+
 }  // namespace
 }  // namespace slosh
