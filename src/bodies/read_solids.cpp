@@ -123,8 +123,9 @@ IndexedBoxes index_starts(const SolidsScene& scene) {
 }  // namespace
 
 void read_skin(const Section& section, const Basin& basin, bool wet_on_both_sides, Solid& solid) {
-  const double missing = std::max(least_thickness * basin.spacing - solid.thickness, 0.0);
-  solid.skin = section.number("skin", {0, most_skin * basin.spacing}, wet_on_both_sides ? missing / 2 : 0);
+  const double missing = least_thickness * basin.spacing - solid.thickness;
+  const bool needs_skin = wet_on_both_sides && missing > 1e-9 * basin.spacing;
+  solid.skin = section.number("skin", {0, most_skin * basin.spacing}, needs_skin ? missing / 2 : 0);
   if (!solid.body || solid.skin == 0) return;
   // The ends of a body that just spans a period are not wet.
   const Box within = basin.period_round(solid.start_middle()).grown(-1e-6 * basin.spacing);

@@ -134,8 +134,11 @@ std::optional<double> own_spacing(const Section& section, const Fill& fill, doub
 /// `layers` is its depth in steps.
 void level_off(double layers, const Box& room, Fill& fill) {
   constexpr double tolerance = 0.02;  // of the weight
+  constexpr double deep = 12;         // layers; from there on a calm start is worth more
   Sites& sites = fill.sites;
-  if (layers <= 0 || std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers) return;
+  if (layers <= 0 || layers > deep ||
+      std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers)
+    return;
   const std::int64_t end = sites.first.z + std::llround(std::ceil(layers - slack));
   if (sites.corner.z + static_cast<double>(end) * sites.step.z > room.max.z) return;
   sites.end.z = end;
