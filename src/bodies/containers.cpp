@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/moments.hpp"
+#include "geometry/parts.hpp"
 
 namespace slosh {
 namespace {
@@ -26,13 +27,26 @@ bool is_wall(const Section& section, const Basin& basin, const Solid& solid, con
 
 void read_mesh_container(const Section& section, const Basin& basin, Solid& solid) {
   solid.leaks = section.flag("leaks", false);
-  const std::optional<bool> hollow =
-      section.has("hollow") ? std::optional(section.flag("hollow", true)) : std::nullopt;
-  if (solid.is_sheet()) solid.container = false;
-  if (solid.is_sheet() ? is_terrain(solid.placed(basin)) : hollow == false) return;
+  const bool is_told = section.has("hollow");
+  const bool hollow = is_told && section.flag("hollow", true);
+  if (solid.is_sheet()) {
+    solid.container = false;
+    if (is_terrain(solid.placed(basin))) return;
+  } else {
+    // A surface within a container is its inner wall or an obstacle, whichever way it turns.
+    const Surface& surface = solid.shape.mesh()->surface();
+    if (surface.parts().size() > 1)
+      solid.shape = solid.shape.with(with_parts_oriented(surface, Nesting::alternating));
+    if (is_told && !hollow) return;
+  }
 
   std::optional<Cavity> cavity = find_cavity(solid.placed(basin));
-  if (!cavity && hollow == true) section.fail("hollow", "this mesh surrounds no cavity within the tank");
+  if (!cavity && hollow) section.fail("hollow", "this mesh surrounds no cavity within the tank");
+  if (!cavity && solid.is_sheet() && !solid.leaks) {
+    section.fail("file",
+                 "the mesh is an open sheet that holds nothing: it is neither a vessel nor terrain across "
+                 "the tank. The file may be cut short; if it is not, leave out 'container'");
+  }
   if (!cavity || !(solid.is_sheet() || hollow || is_wall(section, basin, solid, *cavity))) return;
   solid.container = false;
   solid.hold = std::make_shared<SolidRegion>(basin, solid, std::move(cavity->region));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "geometry/tessellate.hpp"
 
@@ -31,23 +32,40 @@ std::optional<Obstruction> obstruction_in(const SolidsScene& scene, const Vec3d&
   return nearest;
 }
 
-std::optional<Gap> gap_from(const SolidsScene& scene, int solid, const Vec3d& point, const Vec3d& direction,
+bool is_round(const Solid& solid) {
+  return solid.shape.kind() == ShapeKind::sphere || solid.shape.kind() == ShapeKind::cylinder;
+}
+
+/// The point of a solid's surface that is nearest to `point`, and its normal, in the tank's frame.
+std::pair<Vec3d, Vec3d> foot_of(const Solid& solid, const Vec3d& point) {
+  const Pose& pose = solid.motion.start();
+  const Facing facing = solid.nearest(pose.undo(point));
+  return {point - pose.rotation(facing.normal) * facing.distance, pose.rotation(facing.normal)};
+}
+
+std::optional<Gap> gap_from(const SolidsScene& scene, int solid, Vec3d point, Vec3d direction,
                             double widest) {
   constexpr double touching = 0.05;  // spacings
   const auto obstruction = [&](double radius) {
     return obstruction_in(scene, point + direction * radius, radius);
   };
-  double small = touching * scene.basin.spacing / 2;
-  double large = widest / 2;
-  if (obstruction(small) || !obstruction(large)) return {};
-  while (large - small > 2e-4 * large)
-    (obstruction((small + large) / 2) ? large : small) = (small + large) / 2;
+  // A round solid is narrowest at one place, which its samples miss. So they move towards what they meet.
+  for (int tries = is_round(scene.solids[solid]) ? 4 : 1; tries > 0; --tries) {
+    double small = touching * scene.basin.spacing / 2;
+    double large = widest / 2;
+    if (obstruction(small) || !obstruction(large)) break;
+    while (large - small > 2e-4 * large)
+      (obstruction((small + large) / 2) ? large : small) = (small + large) / 2;
 
-  // The facets of a round hole may be far from parallel. Between two solids that would be a wedge.
-  const Obstruction far = obstruction(large).value();
-  const double skew = (far.solid == solid ? 15 : 6) * radians_per_degree;
-  if (dot(far.facing.normal, direction) > -std::cos(skew)) return {};
-  return Gap{solid, far.solid, small + large, point + direction * small};
+    // The facets of a round hole may be far from parallel. Between two solids that would be a wedge.
+    const Obstruction far = obstruction(large).value();
+    const double skew = (far.solid == solid ? 15 : 6) * radians_per_degree;
+    if (dot(far.facing.normal, direction) < -std::cos(skew))
+      return Gap{solid, far.solid, small + large, point + direction * small};
+    std::tie(point, direction) =
+        foot_of(scene.solids[solid], point + (direction - far.facing.normal) * small);
+  }
+  return {};
 }
 
 /// Calls `visit(point, direction)` out of some faces, and out over their edges, for the slots of thin plates.
@@ -55,15 +73,13 @@ template <class Visit>
 void for_each_way_out(const Solid& solid, const Box& tank, std::size_t most_faces, const Visit& visit) {
   const Pose& pose = solid.motion.start();
   const std::vector<Triangle> faces = triangles_within(solid.shape, pose.inverse()(tank));
-  const bool is_round = solid.shape.kind() == ShapeKind::sphere || solid.shape.kind() == ShapeKind::cylinder;
   const auto offer = [&](const Vec3d& point, const Vec3d& way) {
     visit(pose(point), pose.rotation(way / norm(way)));
   };
   for (std::size_t k = 0; k < faces.size(); k += faces.size() / most_faces + 1) {
     const Triangle& t = faces[k];
-    if (is_round) {
-      const Facing facing = solid.nearest(t.center());
-      offer(t.center() - facing.normal * facing.distance, facing.normal);
+    if (is_round(solid)) {
+      std::apply(visit, foot_of(solid, pose(t.center())));
       continue;
     }
     if (!solid.container) offer(t.center(), t.span());

@@ -106,9 +106,7 @@ Shape simplified(const Shape& shape, double spacing) {
   Surface surface = shape.mesh()->surface();
   surface.simplify(spacing);
   if (surface.faces.size() == shape.mesh()->surface().faces.size()) return shape;
-  Shape result = Shape::of(std::move(surface));
-  result.rounding = shape.rounding;
-  return result;
+  return shape.with(std::move(surface));
 }
 
 Shape read_shape(const Section& section, double spacing) {

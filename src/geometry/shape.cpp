@@ -44,6 +44,12 @@ Shape Shape::of(Surface surface) {
   return shape;
 }
 
+Shape Shape::with(Surface surface) const {
+  Shape shape = of(std::move(surface));
+  shape.rounding = rounding;
+  return shape;
+}
+
 bool Shape::contains(const Vec3d& point) const {
   return mesh_ ? mesh_->contains(point) : distance(point) < 0;
 }

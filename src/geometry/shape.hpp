@@ -21,6 +21,8 @@ class Shape {
   /// The half-space behind `normal`.
   static Shape plane(const Vec3d& point, const Vec3d& normal);
   static Shape of(Surface surface);
+  /// A mesh from the same file, with another surface.
+  Shape with(Surface surface) const;
 
   ShapeKind kind() const { return primitive_.kind; }
   /// Whether the shape is exactly its `bounds`.

@@ -122,7 +122,7 @@ TEST(MeshFile, MayBeABigEndianPlyOfStripsWithMoreProperties) {
       "property short x\r\nproperty float32 y\r\nproperty double z\r\nelement tristrips 1\r\n"
       "property list int int vertex_indices\r\nend_header\r\n";
   for (const Vec3d& p : {Vec3d{}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}})
-    bytes += "r" + big(static_cast<short>(p.x)) + big(static_cast<float>(p.y)) + big(p.z);
+    bytes += big('r') + big(static_cast<short>(p.x)) + big(static_cast<float>(p.y)) + big(p.z);
   for (const int number : {9, 0, 1, 2, 3, -1, 2, 3, 0, 1}) bytes += big(number);
   EXPECT_NEAR(reading("a.ply", bytes)().volume(), 1, 1e-12);
 }

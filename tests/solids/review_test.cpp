@@ -62,6 +62,16 @@ TEST(Review, FindsHolesInMeshesAndGapsAtTheTank) {
               testing::IsEmpty());  // underground
 }
 
+TEST(Review, FindsTheGapsOfARowOfPiles) {
+  std::string piles;
+  for (int k = 0; k < 5; ++k)
+    piles += fmt::format("{{shape='cylinder', from=[{0}, {1}, 0], to=[{0}, {1}, 1], radius=0.03}},",
+                         0.3 + 0.08 * k, 0.25 + 0.06 * k);
+  const auto gaps = remarks_of("gap", {{}, {"solid=[" + piles + "]"}});
+  ASSERT_EQ(gaps.size(), 4);
+  for (const Remark& gap : gaps) EXPECT_NEAR(value_of(gap, "width"), 0.04, 5e-4);
+}
+
 TEST(Review, TellsWhatAWaveWillLose) {
   const auto wave = [](double spacing) {
     return remarks_of("wave", {{},

@@ -26,6 +26,8 @@ TEST(Container, DrawnWithItsWallHoldsLiquidInItsCavity) {
 TEST(Container, MayBeSealedTiltedOrHaveAnOutlet) {
   const Surface sealed = joined(box_mesh(hull.grown(0.03)), turned_inside_out(box_mesh(hull)));
   EXPECT_NEAR(volume_in(Pool{sealed, {as_container}}.particles()), 0.032, exactly);
+  const Surface turned_alike = joined(box_mesh(hull.grown(0.03)), box_mesh(hull));
+  EXPECT_NEAR(volume_in(Pool{turned_alike, {as_container}}.particles()), 0.032, exactly);
 
   const Surface cup = thick_cup({0, 0, -0.32}, 0.4, 0.62, 0.02);
   const Pool tilted{cup, {as_container, "solid[0].rotate=[0, 20, 30]", "solid[0].translate=[0.5, 0.4, 0.4]"}};
@@ -87,6 +89,11 @@ TEST(Container, WithAHoleBelowItsLiquidIsRefusedUnlessThatIsMeant) {
     return norm(ball.triangle(face).center() - Vec3d{0.8, 0.4, 0.3}) < 0.04;
   });
   EXPECT_THAT((Pool{ball, {as_container}}.reading()), is_refused_with("hole", "at [0.7"));
+}
+
+TEST(Container, IsRefusedWhereverItsFileIsCutBelowTheLiquid) {
+  for (Surface mesh = box_mesh(hull, open_top); mesh.faces.pop_back(), !mesh.faces.empty();)
+    EXPECT_THAT((Pool{mesh, {as_container}}.reading()), is_refused_with("cut short")) << mesh.faces.size();
 }
 
 TEST(Container, MayHaveBafflesCracksAndHolesThatAreStopped) {
