@@ -213,7 +213,7 @@ std::vector<Remark> review(const FluidScene& scene) {
   for (std::size_t k = 0; k < scene.fills.size(); ++k)
     reviewer.review_fill(scene.fills[k], fmt::format("fluid.fill[{}]", k));
   if (scene.tank.exists() && scene.gravity != Vec3d{}) reviewer.review_depth();
-  std::ranges::stable_partition(reviewer.remarks, &Remark::is_warning);
+  std::ranges::stable_sort(reviewer.remarks, std::greater(), &Remark::is_warning);
   return reviewer.remarks;
 }
 
