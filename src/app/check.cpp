@@ -76,6 +76,9 @@ void check_scene(const SceneOptions& options, int ranks) {
                  fmt::format("{}, in {} of {}{}", bytes_text(budget.snapshots * budget.snapshot_bytes),
                              count_text(budget.snapshots, "snapshot"), bytes_text(budget.snapshot_bytes),
                              input.output.snapshot_writing.compression > 0 ? " before compression" : ""));
+
+  for (const std::string& notice : input.file.notices()) fmt::print("{}\n", notice);
+
   require_memory_for_one_rank(input, ranks);
 
   for_each_free_body(input.scene, print_body);
@@ -99,6 +102,7 @@ void check_scene_as_json(const SceneOptions& options, int ranks) {
             {"snapshots", count_json(budget.snapshots)},
             {"snapshot_bytes", count_json(budget.snapshot_bytes)},
             {"choices", Json::object()},
+            {"notices", input.file.notices()},
             {"bodies", Json::array()},
             {"warnings", Json::array()},
             {"notes", Json::array()}};

@@ -17,7 +17,10 @@ namespace {
 class Run {
  public:
   Run(const RunOptions& options, const Communicator& comm)
-      : options_(options), comm_(comm), input_(Case::load(options.scene, comm)), machine_(comm) {
+      : options_(options),
+        comm_(comm),
+        input_(Case::load(options.scene, comm, RunFolder::earlier_scene(options, comm))),
+        machine_(comm) {
     require_memory(input_, machine_, comm_);
     saved_ = folder_.emplace(options_, input_, comm_).load();
     if (saved_) {
@@ -35,6 +38,7 @@ class Run {
       return exit_status::finished;
     }
     say(comm_, machine_.description());
+    for (const std::string& notice : input_.file.notices()) say(comm_, notice);
     if (comm_.is_root()) {
       for (const std::string& line : remark_lines(remarks_on(input_.scene))) say(comm_, line);
     }

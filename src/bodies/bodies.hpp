@@ -19,6 +19,13 @@ struct Twist {
   Vec3d velocity, spin;
 };
 
+/// A solid's coming step, in the tank's frame. What the scene drives has no mobility.
+struct SolidMove {
+  Pose move;             ///< takes each of its points to where that will be
+  Matrix mobility;       ///< 1/kg
+  Matrix turn_mobility;  ///< 1/(kg m^2)
+};
+
 /// Where the tank and the solids are, as time goes on. Every rank moves them all, with the same bits.
 ///
 /// Free bodies take part in the liquid's iterations: after `begin_step` they `apply_load` to the load of
@@ -38,6 +45,14 @@ class Bodies {
   /// The step's whole load. What the body has not yet given way to acts in the next step.
   void settle_load(int solid, const Load& load);
 
+  /// Gives free bodies the impulse of gravity and of their expected loads over `kick_time`, and tells what
+  /// the step from `time` to `time + dt` will then do to each solid.
+  std::vector<SolidMove> look_ahead(double time, double dt, double kick_time, const Vec3d& gravity);
+  /// N s and N m s more for that step, along the tank's axes.
+  void add_impulse(int solid, const Vec3d& impulse, const Vec3d& moment);
+  /// The load that the next `look_ahead` starts from.
+  void expect_load(int solid, const Load& load);
+
   /// What the liquid's `load` on a solid is without the buoyancy of a free body's skin.
   Load without_skin(int solid, Load load) const;
 
@@ -47,12 +62,15 @@ class Bodies {
   Pose pose_in_cell(int solid) const;
   /// From the tank's frame to the scene's.
   const Pose& tank_pose() const { return tank_pose_; }
-  /// m/s, relative to the tank: the most that any solid in it will reach in the `horizon` after `time`.
-  double top_speed(double time, double horizon) const;
+  /// m/s, relative to the tank: the most that any solid will reach in the `horizon` after `time`, among those
+  /// that may then touch `region`.
+  double top_speed(double time, double horizon, const Box& region) const;
 
   /// Between steps.
   std::vector<double> save() const;
   void restore(const std::vector<double>& numbers);
+  std::vector<double> expected_loads() const;
+  void restore_expected_loads(const std::vector<double>& numbers);
 
  private:
   /// In the scene's coordinates. Only free bodies use more than the pose.
@@ -61,9 +79,12 @@ class Bodies {
     Twist twist;
     Vec3d impulse, impulse_moment;  ///< known at the step's start
     Load load;                      ///< that it has given way to
-    SkinLiquid skin;                ///< that it carries in this step
+    Vec3d expected_force, expected_torque;
+    SkinLiquid skin;  ///< that it carries in this step
   };
 
+  /// Gives a free body the impulse of its weight, and of the liquid in its skin.
+  void add_weight(std::size_t solid, const Vec3d& gravity, double kick_time);
   /// A free body's step under all impulses so far, before collisions.
   Mover kicked(std::size_t solid) const;
   /// Lets the movers collide, and takes the free bodies to where that leads.

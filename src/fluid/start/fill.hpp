@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
 #include "bodies/solid.hpp"
 #include "fluid/tank.hpp"
 #include "geometry/shape.hpp"
+#include "io/table_reader.hpp"
 
 namespace slosh {
 
@@ -50,7 +50,7 @@ struct Fill {
 
   std::optional<Shape> shape;
   Sites sites;
-  std::filesystem::path file;
+  TableFile file;
   Vec3d velocity;     ///< m/s; added to a file's own
   double jitter = 0;  ///< m by which a particle may lie off its site, along each axis
   /// Of the sites of the highest layer, that get a particle: a shallow fill need not be whole layers deep.
@@ -62,6 +62,7 @@ struct Fill {
   double particles = 0;       ///< exact for plain boxes and files, before overlaps are taken out
   Box bounds;
   double top_speed = 0;  ///< m/s
+  double crowding = 1;   ///< its particles' neighbours, over those at rest
 
   /// Whether the point lies in its shape, or else within the bounds of its file.
   bool covers(const Vec3d& point) const {
@@ -86,6 +87,7 @@ struct FillSummary {
   double particles = 0;
   Box bounds = Box::nothing();
   double top_speed = 0;
+  double crowding = 0;   ///< the mean over particles
   std::int64_t ids = 0;  ///< all lie below this
 };
 
