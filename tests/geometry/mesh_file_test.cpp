@@ -137,7 +137,7 @@ TEST(MeshFile, MayBeAnObjAsPeopleWriteIt) {
   EXPECT_NEAR(shape.volume(), 0.24, 1e-12);
   EXPECT_NEAR(shape.mesh()->surface().area(), 0.48 + 2 * std::hypot(0.4, 1.6) + 2 * std::hypot(0.4, 1),
               1e-12);
-  EXPECT_THAT(reading("a.obj", "v 0 0 0\nv 1 O 0\n"), is_refused_with("line 2 has 'O' in place of a number"));
+  EXPECT_THAT(reading("a.obj", "v 0 0 0\nv 1 O 0\n"), is_refused_with("line 2 lacks a number"));
 }
 
 TEST(MeshFile, IsRefusedIfItsTailIsZeros) {
@@ -152,6 +152,35 @@ TEST(MeshFile, IsRefusedWithAPlyFaceThatHasNoCorners) {
   text.resize(text.rfind('\n'));
   text += "\n0\n";
   EXPECT_THAT(reading("a.ply", text), is_refused_with("a.ply", "face 12 has no corners"));
+}
+
+TEST(MeshFile, IsRefusedWithAPlyHeaderOrListThatMakesNoSense) {
+  const auto changed = [](std::string bytes, const std::string& from, const std::string& to) {
+    return bytes.replace(bytes.find(from), from.size(), to);
+  };
+  const std::string text = ply(brick(), false);
+  for (const std::string& bytes :
+       {changed(text, "element vertex 8\n", ""), changed(text, "vertex 8", "vertex 999999999999999"),
+        changed(text, "vertex 8", "vertex 999999999999999\nelement other 8"),
+        changed(text, "float z", "float w"),
+        changed(changed(text, "list uchar", "list uint"), "\n3 ", "\n4000000000 "),
+        changed(changed(text, "list uchar", "list char"), "\n3 ", "\n-3 ")})
+    EXPECT_THAT(reading("a.ply", bytes), is_refused_with("a.ply")) << bytes;
+}
+
+TEST(MeshFile, MayBeTextAsExportersWriteIt) {
+  const std::string stl = text_stl(brick());
+  std::string upper = "SOLID Solid" + stl.substr(stl.find('\n')) + " Solid\n";
+  std::ranges::transform(upper, upper.begin(), [](char c) { return std::toupper(c); });
+  EXPECT_NEAR(reading("a.stl", upper)().volume(), 6, 1e-12);
+  std::string tabbed = obj(brick()) + "l 1 2\n";
+  std::ranges::replace(tabbed, ' ', '\t');
+  EXPECT_NEAR(reading("a.obj", tabbed)().volume(), 6, 1e-12);
+  const std::string tetrahedron =
+      "ply\nformat ascii 1.0\n\nelement vertex 4\nproperty int x\nproperty int y\nproperty float z\n"
+      "property float nx\nelement face 4\nproperty list uchar ushort vertex_index\nend_header\n"
+      "0 0 0 nan\n1 0 0 1\n0 2 0 -nan\n0 0 1,5 0\n3 0 2 1\n3 0 1 3\n3 1 2 3\n3 2 0 3\n";
+  EXPECT_NEAR(reading("a.ply", tetrahedron)().volume(), 0.5, 1e-12);
 }
 
 TEST(MeshFile, MustBeClosedToBeFilled) {

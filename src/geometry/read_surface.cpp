@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "domains/error.hpp"
-#include "geometry/files/formats.hpp"
+#include "geometry/polygon_soup.hpp"
 #include "geometry/surface.hpp"
 #include "scene/spelling.hpp"
 
@@ -34,7 +34,7 @@ std::string contents_of(const std::filesystem::path& path) {
   return bytes;
 }
 
-Polygons read_polygons(const std::filesystem::path& path) {
+PolygonSoup read_soup(const std::filesystem::path& path) {
   const std::filesystem::path name = lower_case(path.filename().string());
   const std::filesystem::path type = (name.extension() == ".gz" ? name.stem() : name).extension();
   if (type == ".obj") return read_obj(contents_of(path));
@@ -43,21 +43,20 @@ Polygons read_polygons(const std::filesystem::path& path) {
   throw InputError("must be an .obj, .stl or .ply file, which may be gzipped as in .stl.gz");
 }
 
-Surface surface_of(Polygons polygons) {
-  Surface surface{std::move(polygons.vertices), {}};
+Surface surface_of(PolygonSoup soup) {
+  Surface surface{std::move(soup.vertices), {}};
   for (const Vec3d& vertex : surface.vertices) {
-    if (!std::isfinite(norm(vertex)))
-      throw InputError(
-          fmt::format("has a vertex that is not finite: [{}, {}, {}]", vertex.x, vertex.y, vertex.z));
+    if (!std::isfinite(norm(vertex))) throw InputError("has a vertex that is not finite");
   }
   std::vector<unsigned> corners;
-  for (std::size_t face = 0, k = 0; face < polygons.ends.size(); ++face) {
-    for (corners.clear(); k < polygons.ends[face]; ++k) {
-      if (polygons.corners[k] < 0 || polygons.corners[k] >= std::ssize(surface.vertices)) {
+  for (std::size_t face = 0; face < soup.polygons.size(); ++face) {
+    corners.clear();
+    for (const std::int64_t corner : soup.polygons[face]) {
+      if (corner < 0 || corner >= std::ssize(surface.vertices)) {
         throw InputError(fmt::format("is damaged: face {} has a corner that is not among its {} vertices",
                                      face + 1, surface.vertices.size()));
       }
-      corners.push_back(static_cast<unsigned>(polygons.corners[k]));
+      corners.push_back(static_cast<unsigned>(corner));
     }
     if (corners.empty()) throw InputError(fmt::format("is damaged: face {} has no corners", face + 1));
     surface.add_polygon(corners);
@@ -70,9 +69,9 @@ Surface surface_of(Polygons polygons) {
 }  // namespace
 
 MeshFile read_surface(const std::filesystem::path& path) try {
-  Polygons polygons = read_polygons(path);
-  const bool single_precision = polygons.single_precision;
-  return {surface_of(std::move(polygons)), single_precision};
+  PolygonSoup soup = read_soup(path);
+  const bool single_precision = soup.single_precision;
+  return {surface_of(std::move(soup)), single_precision};
 } catch (const InputError& error) {
   throw InputError(fmt::format("the mesh {} {}", path.string(), error.what()));
 }
