@@ -6,6 +6,7 @@
 #include "bodies/solid.hpp"
 #include "bodies/wave_maker.hpp"
 #include "geometry/moments.hpp"
+#include "geometry/parts.hpp"
 #include "scene/spelling.hpp"
 
 namespace slosh {
@@ -14,7 +15,14 @@ namespace {
 constexpr std::size_t most_solids = 1000;
 constexpr double most_skin = 0.5;  // spacings
 
-void read_free_body(const Section& section, const Basin& basin, Solid& solid) {
+bool has_void(const Shape& shape) {
+  if (shape.mesh() == nullptr) return false;
+  const Surface& surface = shape.mesh()->surface();
+  return std::ranges::any_of(surface.parts(),
+                             [&](const auto& part) { return signed_volume(surface, part) < 0; });
+}
+
+void read_free_body(const Section& section, const Basin& basin, const VolumeMoments& uniform, Solid& solid) {
   const std::string key = section.has("mass") ? "mass" : "density";
   if (section.has("mass") && section.has("density")) section.fail(key, "give mass or density, not both");
   if (section.has("motion")) section.fail(key, "a solid either floats freely or follows a motion, not both");
@@ -26,7 +34,6 @@ void read_free_body(const Section& section, const Basin& basin, Solid& solid) {
     section.fail(key, "this body is over 100 times as large as the tank; lengths are in metres");
 
   FreeBody body;
-  const VolumeMoments uniform = volume_moments(solid.shape, basin.period_round(solid.start_middle()));
   if (!(uniform.volume > 0)) section.fail(key, "no part of this body lies within one period of its middle");
   body.volume = uniform.volume;
   body.share = std::min(uniform.volume / solid.shape.volume(), 1.0);
@@ -73,9 +80,13 @@ Solid read_solid(const Section& section, const std::string& default_name, const 
   solid.center = is_plane ? shape.pose().shift : shape.bounds().center();
   solid.container = section.flag("container", false);
   if (!solid.is_endless()) solid.thickness = mean_thickness(shape);
+  const bool is_closed = !solid.is_endless() && !solid.is_sheet();
+  const VolumeMoments uniform =
+      is_closed ? volume_moments(shape, basin.period_round(solid.center)) : VolumeMoments{};
+  if (uniform.volume > 0 && !has_void(shape)) solid.displacement = {uniform.volume, uniform.centroid};
 
   if (is_free) {
-    read_free_body(section, basin, solid);
+    read_free_body(section, basin, uniform, solid);
     solid.shape = simplified(shape, basin.spacing);
   }
   MotionContext context{duration, basin.gravity, solid.center};

@@ -75,6 +75,13 @@ struct PaddleWave {
   double height = 0, length = 0, depth = 0;  ///< m
 };
 
+/// What a solid displaces when liquid surrounds it: the union of its parts within one period, without its
+/// skin.
+struct Displacement {
+  double volume = 0;  ///< m^3
+  Vec3d centroid;     ///< in the frame in which the scene places the solid
+};
+
 struct Solid;
 
 /// A Region of a solid at t = 0, in the tank's frame, with its periodic images.
@@ -110,6 +117,8 @@ struct Solid {
   bool leaks = false;    ///< holes below the liquid in its `hold` are meant
   bool flooded = false;  ///< liquid starts inside it if it is a hull, and under it if it is terrain
   std::optional<PaddleWave> wave = {};
+  /// None if it is endless or a sheet, or has a void, which may be wet or dry.
+  std::optional<Displacement> displacement = {};
 
   bool is_sheet() const { return shape.mesh() != nullptr && shape.mesh()->open_edges() > 0; }
   /// Whether it reaches to infinity.

@@ -47,6 +47,23 @@ TEST(FreeBody, WiderThanASlabCountsItsPartInIt) {
   }
 }
 
+TEST(Displacement, IsThatOfTheUnionWithinOnePeriodWhereverTheMassLies) {
+  const Surface parts =
+      joined(box_mesh({{0, -2, 0}, {2, 3, 1}}), box_mesh({{1, -2.5, 0.25}, {3, 3.5, 0.75}}));
+  for (const std::string use : {"density = 400, center_of_mass = [0, 0, 0]", "name = 'fixed'"}) {
+    const Displacement displaced = scene_with(from_mesh + use, true, parts).solids[0].displacement.value();
+    EXPECT_NEAR(displaced.volume, 5, 0.01) << use;
+    EXPECT_LT(norm(displaced.centroid - Vec3d{1.3, 0.5, 0.5}), 0.005) << use;
+  }
+}
+
+TEST(Displacement, IsUnknownForASheetOrWithAVoid) {
+  const Box box{{0, 0, 0}, {1, 1, 1}};
+  for (const Surface& surface :
+       {box_mesh(box, open_top), joined(box_mesh(box), turned_inside_out(box_mesh(box.grown(-0.2))))})
+    EXPECT_FALSE(scene_with(from_mesh + "name = 'fixed'", false, surface).solids[0].displacement);
+}
+
 TEST(FreeBody, WithAThinWallIsWeighedAsDrawn) {
   const Surface shell = joined(tessellate(Shape::sphere({}, 0.2), {}),
                                turned_inside_out(tessellate(Shape::sphere({}, 0.1998), {})));
