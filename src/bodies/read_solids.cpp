@@ -15,11 +15,17 @@ namespace {
 constexpr std::size_t most_solids = 1000;
 constexpr double most_skin = 0.5;  // spacings
 
-bool has_void(const Shape& shape) {
-  if (shape.mesh() == nullptr) return false;
+/// A closed mesh without its voids, if it has any.
+std::optional<Surface> without_voids(const Shape& shape) {
+  if (shape.mesh() == nullptr || shape.mesh()->open_edges() > 0) return {};
   const Surface& surface = shape.mesh()->surface();
-  return std::ranges::any_of(surface.parts(),
-                             [&](const auto& part) { return signed_volume(surface, part) < 0; });
+  Surface filled{surface.vertices, {}};
+  for (const std::vector<unsigned>& part : surface.parts()) {
+    if (signed_volume(surface, part) < 0) continue;
+    for (const unsigned face : part) filled.faces.push_back(surface.faces[face]);
+  }
+  if (filled.faces.empty() || filled.faces.size() == surface.faces.size()) return {};
+  return filled;
 }
 
 void read_free_body(const Section& section, const Basin& basin, const VolumeMoments& uniform, Solid& solid) {
@@ -83,7 +89,7 @@ Solid read_solid(const Section& section, const std::string& default_name, const 
   const bool is_closed = !solid.is_endless() && !solid.is_sheet();
   const VolumeMoments uniform =
       is_closed ? volume_moments(shape, basin.period_round(solid.center)) : VolumeMoments{};
-  if (uniform.volume > 0 && !has_void(shape)) solid.displacement = {uniform.volume, uniform.centroid};
+  if (uniform.volume > 0 && !without_voids(shape)) solid.displacement = {uniform.volume, uniform.centroid};
 
   if (is_free) {
     read_free_body(section, basin, uniform, solid);
@@ -141,6 +147,14 @@ void read_skin(const Section& section, const Basin& basin, bool wet_on_both_side
   // The ends of a body that just spans a period are not wet.
   const Box within = basin.period_round(solid.start_middle()).grown(-1e-6 * basin.spacing);
   solid.body->skin = {solid.shape, within, solid.center, solid.skin, basin.spacing, basin.density};
+}
+
+void displace_with_voids(const Basin& basin, Solid& solid) {
+  std::optional<Surface> filled = without_voids(solid.shape);
+  if (!filled || solid.container || solid.hold) return;
+  const VolumeMoments moments =
+      volume_moments(Shape::of(std::move(*filled)), basin.period_round(solid.shape.bounds().center()));
+  if (moments.volume > 0) solid.displacement = {moments.volume, moments.centroid};
 }
 
 SolidsScene read_solids(const Section& root, const Basin& basin, double duration) {

@@ -117,7 +117,7 @@ struct Solid {
   bool leaks = false;    ///< holes below the liquid in its `hold` are meant
   bool flooded = false;  ///< liquid starts inside it if it is a hull, and under it if it is terrain
   std::optional<PaddleWave> wave = {};
-  /// None if it is endless or a sheet, or has a void, which may be wet or dry.
+  /// None if it is endless or a sheet, or has a void that liquid may start in.
   std::optional<Displacement> displacement = {};
 
   bool is_sheet() const { return shape.mesh() != nullptr && shape.mesh()->open_edges() > 0; }
@@ -164,6 +164,9 @@ struct SolidsScene {
 
 /// Reads the `skin` of a solid. Unless it is `wet_on_both_sides`, the default is none.
 void read_skin(const Section& section, const Basin& basin, bool wet_on_both_sides, Solid& solid);
+
+/// For a solid whose voids, if it has any, are known to be dry.
+void displace_with_voids(const Basin& basin, Solid& solid);
 
 /// Reads `[[solid]]` and `tank.motion`, all but the skins: their defaults depend on where the liquid is.
 SolidsScene read_solids(const Section& root, const Basin& basin, double duration);

@@ -57,7 +57,7 @@ TEST(Displacement, IsThatOfTheUnionWithinOnePeriodWhereverTheMassLies) {
   }
 }
 
-TEST(Displacement, IsUnknownForASheetOrWithAVoid) {
+TEST(Displacement, IsUnknownForASheetOrWithAVoidThatMayBeWet) {
   const Box box{{0, 0, 0}, {1, 1, 1}};
   for (const Surface& surface :
        {box_mesh(box, open_top), joined(box_mesh(box), turned_inside_out(box_mesh(box.grown(-0.2))))})

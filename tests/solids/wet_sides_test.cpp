@@ -157,6 +157,16 @@ TEST(Hull, WithoutADeckStartsDryAndHasNoSkin) {
   }
 }
 
+TEST(Hull, DisplacesItsSealedVoidUnlessThatIsFlooded) {
+  const Surface sealed = joined(box_mesh(hull), turned_inside_out(box_mesh(hull.grown(-0.05))));
+  for (const std::string place : {"solid[0].translate=[0, 0, -0.15]", "solid[0].translate=[0, 0, 0.25]"}) {
+    const FluidScene scene = Pool{sealed, {place}}.scene();
+    EXPECT_NEAR(scene.solids->solids[0].displacement.value().volume, 0.048, exactly) << place;
+  }
+  const Pool flooded{sealed, {"solid[0].flooded=true"}};
+  EXPECT_FALSE(flooded.scene().solids->solids[0].displacement);
+}
+
 TEST(Hull, StartsDryInASlabAndAcrossAPeriodicSide) {
   const Surface section = extruded({{0.3, 0, 0.5}, {0.3, 0, 0.2}, {0.7, 0, 0.2}, {0.7, 0, 0.5}}, -0.1, 0.9);
   EXPECT_NEAR(volume_in(Pool{section, {in_slab}}.particles()), pool_volume - 0.064, exactly);

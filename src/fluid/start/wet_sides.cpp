@@ -81,7 +81,13 @@ void find_wet_sides(const Section& root, FluidScene& scene) {
     for (Fill& fill : scene.fills) {
       if (may_be_dry && fill.shape) keep_dry(*solids, number, fill);
     }
-    read_skin(sections[number], solids->basin, !has_dry_side(scene.fills, number), solid);
+    const bool is_dry_inside = has_dry_side(scene.fills, number);
+    read_skin(sections[number], solids->basin, !is_dry_inside, solid);
+    if (!may_be_dry) continue;
+    const Box bounds = solid.placed(solids->basin).bounds();
+    if (is_dry_inside ||
+        std::ranges::none_of(scene.fills, [&](const Fill& fill) { return overlap(fill.bounds, bounds); }))
+      displace_with_voids(solids->basin, solid);
   }
 }
 
