@@ -101,3 +101,12 @@ def test_check_gives_its_report_as_json(slosh):
     assert (gap["kind"], gap["solids"]) == ("gap", ["gate", "tank"])
     assert gap["width"] == pytest.approx(0.06, rel=1e-3)
     assert "fluid.spacing" in slosh.refusal("check", scene, "--json", *as_options({"fluid.spacing": -1}))
+
+
+def test_check_lists_its_notices_in_json_too(slosh):
+    slosh.write("late.csv", "time,x\n0.001,0\n100,0.01\n")
+    late = as_options({"tank.motion": "{kind = 'table', file = 'late.csv'}"})
+    scene = slosh.write("barge.toml", BARGE)
+    (notice,) = json.loads(slosh("check", scene, "--json", *late).stdout)["notices"]
+    assert "first row" in notice
+    assert notice in slosh("check", scene, *late).stdout
