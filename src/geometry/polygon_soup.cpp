@@ -112,8 +112,8 @@ void add_ply_element(ply::PLY_element& element, std::istream& in, PolygonSoup& s
       readers[k](values);
       const std::string& name = element.property(k)->name();
       if (name.starts_with("vertex_ind")) {
- for (const double value : values) corners.push_back(std::llround(value));
-}
+        for (const double value : values) corners.push_back(std::llround(value));
+      }
       if ((name == "x" || name == "y" || name == "z") && !values.empty()) vertex[name[0] - 'x'] = values[0];
     }
     if (element.name() == "vertex") soup.vertices.push_back(vertex);
