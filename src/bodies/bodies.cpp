@@ -48,7 +48,7 @@ void Bodies::begin_step(double time, double dt, double kick_time, const Vec3d& g
     if (solid.body) {
       starts_.push_back(
           {state.pose, state.pose(solid.center), state.twist.velocity, state.twist.spin, {}, {}});
-      state.impulse += gravity * (solid.body->mass * kick_time);
+      add_weight(index, gravity, kick_time);
     } else {
       const Pose next = next_tank * solid.motion.at(time + dt);
       starts_.push_back(driven(std::exchange(state.pose, next), next, solid.center, dt));
@@ -60,15 +60,25 @@ void Bodies::begin_step(double time, double dt, double kick_time, const Vec3d& g
   move_free_bodies();
 }
 
+void Bodies::add_weight(std::size_t solid, const Vec3d& gravity, double kick_time) {
+  const std::optional<FreeBody>& body = scene_->solids[solid].body;
+  if (!body) return;
+  State& state = states_[solid];
+  state.skin = body->skin.liquid(state.load.film_mass, state.pose.rotation.inverse()(gravity));
+  state.impulse += gravity * ((body->mass + state.skin.mass) * kick_time);
+  state.impulse_moment += cross(state.pose.rotation(state.skin.moment), gravity) * kick_time;
+}
+
 Mover Bodies::kicked(std::size_t solid) const {
   Mover mover = starts_[solid];
   const std::optional<FreeBody>& body = scene_->solids[solid].body;
   if (!body) return mover;
   const State& state = states_[solid];
   const Rotation& tank = tank_pose_.rotation;
-  mover.mobility = made_up(Matrix::scalar(body->mass), state.load.film_mass.turned(tank)).inverse();
-  mover.turn_mobility =
-      made_up(body->inertia.turned(mover.pose.rotation), state.load.film_inertia.turned(tank)).inverse();
+  mover.mobility =
+      made_up(Matrix::scalar(body->mass + state.skin.mass), state.load.film_mass.turned(tank)).inverse();
+  const Matrix inertia = (body->inertia + state.skin.inertia).turned(mover.pose.rotation);
+  mover.turn_mobility = made_up(inertia, state.load.film_inertia.turned(tank)).inverse();
   mover.turn_mobility = body->free_turns * mover.turn_mobility * body->free_turns;
   mover.velocity += mover.mobility * (state.impulse + tank(state.load.force) * kick_time_);
   mover.spin += mover.turn_mobility * (state.impulse_moment + tank(state.load.torque) * kick_time_);
@@ -92,14 +102,22 @@ void Bodies::settle_load(int solid, const Load& load) {
   state.load = {{}, {}, load.film_mass, load.film_inertia};
 }
 
+Load Bodies::without_skin(int solid, Load load) const {
+  const Vec3d gravity = tank_pose_.rotation.inverse()(scene_->basin.gravity);
+  load.force += gravity * states_[solid].skin.mass;
+  load.torque += cross(pose(solid).rotation(states_[solid].skin.moment), gravity);
+  return load;
+}
+
 std::vector<SolidMove> Bodies::look_ahead(double time, double dt, double kick_time, const Vec3d& gravity) {
   std::vector<SolidMove> moves(states_.size());
   for (int solid = 0; solid < std::ssize(states_); ++solid) {
     moves[solid].move = pose(solid).inverse();
     State& state = states_[solid];
-    if (const std::optional<FreeBody>& body = scene_->solids[solid].body) {
-      state.impulse = (gravity * body->mass + state.expected_force) * kick_time;
+    if (scene_->solids[solid].body) {
+      state.impulse = state.expected_force * kick_time;
       state.impulse_moment = state.expected_torque * kick_time;
+      add_weight(solid, gravity, kick_time);
     }
   }
 

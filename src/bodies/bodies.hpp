@@ -53,6 +53,9 @@ class Bodies {
   /// The load that the next `look_ahead` starts from.
   void expect_load(int solid, const Load& load);
 
+  /// What the liquid's `load` on a solid is without the buoyancy of a free body's skin.
+  Load without_skin(int solid, Load load) const;
+
   /// From the scene's placing of the solid to the tank's frame.
   Pose pose(int solid) const { return tank_pose_.inverse() * states_[solid].pose; }
   /// The same, but of a free body's periodic image that lies in the tank.
@@ -77,8 +80,11 @@ class Bodies {
     Vec3d impulse, impulse_moment;  ///< known at the step's start
     Load load;                      ///< that it has given way to
     Vec3d expected_force, expected_torque;
+    SkinLiquid skin;  ///< that it carries in this step
   };
 
+  /// Gives a free body the impulse of its weight, and of the liquid in its skin.
+  void add_weight(std::size_t solid, const Vec3d& gravity, double kick_time);
   /// A free body's step under all impulses so far, before collisions.
   Mover kicked(std::size_t solid) const;
   /// Lets the movers collide, and takes the free bodies to where that leads.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "geometry/box_index.hpp"
+#include "geometry/lines.hpp"
+#include "geometry/parts.hpp"
 
 namespace slosh {
 namespace {
@@ -46,10 +48,21 @@ int side_of(const Vec3d& from, const Vec3d& to, const Vec3d& direction) {
 Mesh::Mesh(Surface surface) : surface_(std::move(surface)) {
   const Surface::Seams seams = surface_.seams();
   open_edges_ = seams.open_edges.size();
+  if (open_edges_ == 0) orient(seams.consistent);
   build_tree();
-  if (open_edges_ > 0) return;
+}
 
-  if (!seams.consistent) {
+void Mesh::orient(bool consistent) {
+  const std::vector<std::vector<unsigned>> parts = surface_.parts();
+  const auto volume = [&](const std::vector<unsigned>& part) { return signed_volume(surface_, part); };
+  const auto is_inward = [&](const std::vector<unsigned>& part) { return volume(part) < 0; };
+  if (consistent && std::ranges::none_of(parts, is_inward)) return;
+  if (consistent && std::ranges::all_of(parts, is_inward)) {
+    for (Surface::Face& face : surface_.faces) std::swap(face[1], face[2]);
+  } else if (parts.size() > 1) {
+    surface_ = with_parts_oriented(surface_, Nesting::by_turn);
+  } else {
+    build_tree();
     const double nudge = 1e-9 * norm(bounds().size());
     for (Surface::Face& face : surface_.faces) {
       const Triangle triangle = surface_.triangle(face);
@@ -57,10 +70,6 @@ Mesh::Mesh(Surface surface) : surface_(std::move(surface)) {
       if (length > 0 && winding(triangle.center() + triangle.span() * (nudge / length)) % 2 != 0)
         std::swap(face[1], face[2]);
     }
-    build_tree();
-  } else if (volume() < 0) {
-    for (Surface::Face& face : surface_.faces) std::swap(face[1], face[2]);
-    for (Triangle& triangle : triangles_) std::swap(triangle.b, triangle.c);
   }
 }
 
@@ -72,32 +81,33 @@ void Mesh::build_tree() {
   split(triangles_, 0, static_cast<int>(triangles_.size()), nodes_);
 }
 
-double Mesh::volume() const {
-  if (open_edges_ > 0) return 0;
-  double sum = 0;
-  for (const Triangle& triangle : triangles_) sum += dot(triangle.a - bounds().center(), triangle.span());
-  return sum / 6;
-}
-
-int Mesh::winding(const Vec3d& point) const {
-  // No face of a drawn part is likely to lie along this.
-  const Vec3d direction{0.8125367, 0.3547191, 0.4625573};
+template <class Visit>
+void Mesh::for_each_crossing(const Vec3d& point, const Vec3d& direction, double from, double to,
+                             const Visit& visit) const {
   const auto is_hit = [&](const Box& box) {
-    double enter = 0;
-    double leave = HUGE_VAL;
-    for (int axis = 0; axis < 3; ++axis) {
-      enter = std::max(enter, (box.min[axis] - point[axis]) / direction[axis]);
-      leave = std::min(leave, (box.max[axis] - point[axis]) / direction[axis]);
-    }
-    return enter <= leave * (1 + 1e-12);
+    const auto [enter, leave] = passage_through(box, point, direction);
+    return std::max(enter, from) <= std::min(leave, to) + 1e-12 * std::abs(leave);
   };
-  int turns = 0;
   tree().search(is_hit, [&](const Triangle& triangle) {
     const Triangle seen{triangle.a - point, triangle.b - point, triangle.c - point};
     const int side = side_of(seen.a, seen.b, direction);
     if (side != side_of(seen.b, seen.c, direction) || side != side_of(seen.c, seen.a, direction)) return;
-    if (side * dot(seen.a, triangle.span()) > 0) turns += side;
+    const double at = dot(seen.a, triangle.span()) / dot(direction, triangle.span());
+    if (at > from && at < to) visit(Crossing{at, -side});
   });
+}
+
+std::vector<Mesh::Crossing> Mesh::crossings(const Vec3d& point, const Vec3d& direction, double from,
+                                            double to) const {
+  std::vector<Crossing> found;
+  for_each_crossing(point, direction, from, to, [&](const Crossing& crossing) { found.push_back(crossing); });
+  std::ranges::sort(found, {}, &Crossing::at);
+  return found;
+}
+
+int Mesh::winding(const Vec3d& point) const {
+  int turns = 0;
+  for_each_crossing(point, oblique, 0, HUGE_VAL, [&](const Crossing& crossing) { turns -= crossing.turn; });
   return turns;
 }
 
