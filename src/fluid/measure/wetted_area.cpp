@@ -125,12 +125,16 @@ void close_wetted_area(Load& load, int solid, const Liquid& liquid, std::span<co
   const double at_center = (number(pressure) * pressure_scale(scene) - rise * number(depth)) / wetted;
   load.force += vector(normal) * (closed * face * at_center);
   load.torque += vector(normal_moment) * (closed * face * at_center * lever);
-  if (shape.is_endless() || shape.is_sheet()) return;
-  const double volume = shape.shape.volume();
+  if (!shape.displacement) return;
+
+  // Part of a fixed solid may lie in a wall, where it displaces nothing.
+  const auto [volume, centroid] = *shape.displacement;
   const double measured = dot(vector(deep_normal), weight) / (norm(weight) + 1e-300) * face * lever;
-  if (!shape.body && std::abs(measured / volume - 1) > 0.15) return;
-  load.force += (vector(deep_normal) * (face * rise) - weight * volume) * closed;
-  load.torque += vector(deep_moment) * (face * rise * lever) * closed;
+  if (!shape.body && !stands_alone && std::abs(measured / volume - 1) > 0.15) return;
+  const Load skin = liquid.bodies.without_skin(solid, {});  // the weight of it, which a free body carries
+  const Vec3d arm = liquid.bodies.pose(solid).rotation(centroid - shape.center);
+  load.force += (vector(deep_normal) * (face * rise) - weight * volume - skin.force) * closed;
+  load.torque += (vector(deep_moment) * (face * rise * lever) - cross(arm, weight * volume) - skin.torque) * closed;
 }
 
 void sum_pressure_pushes(const Liquid& liquid) {
