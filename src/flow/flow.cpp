@@ -68,8 +68,7 @@ void Flow::hold(const FieldSet& fields, Point* points, const Lattice& lattice, c
       });
 }
 
-Inflow Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period,
-                               double time) {
+Inflow Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Period& period, double time) {
   const auto works = [&](const Emitter& emitter) { return emitter.nozzle.window.include(time); };
   if (std::ranges::none_of(scene_->emitters, works)) return {};
   const int rows = fields.size();
@@ -86,7 +85,7 @@ Inflow Flow::mark_inflow(const FieldSet& fields, Field<Vec3f> velocity, const Pe
         nozzles.for_each_near(point, [&](const Nozzle& nozzle) {
           if (!nozzle.holds(point, time)) return;
           const double along = dot(point - nozzle.entrance, nozzle.velocity) / norm(nozzle.velocity);
- inflow[row] = along < nozzle.length / 2 ? Inflow::born : Inflow::held;
+          inflow[row] = along < nozzle.length / 2 ? Inflow::born : Inflow::held;
           velocities[row] = nozzle.velocity.as<float>();
         });
       });

@@ -13,9 +13,13 @@ struct Inflow {
 
   SLOSH_FN bool exists() const { return marks != nullptr; }
   /// 0 in a nozzle, and else 1.
-  SLOSH_FN Real is_free(int first) const { return exists() ? max(held - load(marks, first), Real{}) : splat(1); }
+  SLOSH_FN Real is_free(int first) const {
+    return exists() ? max(held - load(marks, first), Real{}) : splat(1);
+  }
   /// 0 where liquid is made, and else 1.
-  SLOSH_FN Real has_joined(int first) const { return exists() ? min(born - load(marks, first), splat(1)) : splat(1); }
+  SLOSH_FN Real has_joined(int first) const {
+    return exists() ? min(born - load(marks, first), splat(1)) : splat(1);
+  }
 };
 
 }  // namespace slosh

@@ -62,6 +62,7 @@ class FluidModel final : public Model {
     last_plan_ = plan;
     if (!totals_.loads.empty()) lost_ += totals_.loads[LoadSlots::lost];
     check_speed(liquid_.scene, pacing().top_speed, progress_.time);
+    probing_.follow(liquid_, totals_, plan);
     control_->observe(pacing());
     return totals_.requests;
   }
@@ -115,6 +116,7 @@ class FluidModel final : public Model {
     state.numbers["step_control"] = control_->save();
     state.numbers["bodies"] = liquid_.bodies.save();
     state.numbers["expected_loads"] = liquid_.bodies.expected_loads();
+    state.numbers["sensors"] = probing_.save();
     state.numbers["particles_out"] = {static_cast<double>(lost_)};
     for (const auto& [name, value] : steerable()) state.numbers["steered." + name] = {value};
     return state;
@@ -157,8 +159,10 @@ class FluidModel final : public Model {
     }
     if (!is_from_plain(state)) control_->restore(state.numbers.at("step_control"));
     liquid_.bodies.restore(state.numbers.at("bodies"));
-    if (state.numbers.contains("expected_loads"))
+    if (!is_first_format(state)) {
       liquid_.bodies.restore_expected_loads(state.numbers.at("expected_loads"));
+      probing_.restore(state.numbers.at("sensors"));
+    }
     liquid_.obstacles.stand_at(liquid_.bodies);
     lost_ = std::llround(state.numbers.at("particles_out").at(0));
     liquid_.fields.append(std::exchange(state.particles, {}));

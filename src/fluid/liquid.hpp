@@ -54,7 +54,7 @@ struct Liquid {
   Field<Vec3f> shift = scratch_unless_plain<Vec3f>();
   Field<Vec3f> smooth_approach = FieldSet::scratch_after<Vec3f>(shift);
   Field<Vec3f> pressure_push = FieldSet::scratch_after<Vec3f>(smooth_approach);
- Field<float> residual = FieldSet::scratch_after<float>(lambda);
+  Field<float> residual = FieldSet::scratch_after<float>(lambda);
   Field<float> air_weight = scratch_unless_plain<float>();
   Field<float> inverse_pressure_diagonal = scratch_unless_plain<float>();
   Field<float> bulk = scratch_unless_plain<float>();

@@ -102,7 +102,7 @@ class LiquidStepper final : public Stepper {
   StepTotals reduce(const StepPlan& plan, unsigned requests) {
     if (liquid_.scene.solids->anything_floats()) sum_wetting(liquid_);
     sum_wetted_area(liquid_);
- sum_pressure_pushes(liquid_);
+    sum_pressure_pushes(liquid_);
     sum_contact_loads(liquid_);
     StepTotals totals = reduce_step(liquid_, requests, progress_);
     for_each_free_load(liquid_, totals.loads, plan,

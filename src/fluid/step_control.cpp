@@ -59,7 +59,9 @@ class LiquidStepControl final : public StepControl {
   void observe(const Pacing& pacing) override {
     constexpr double most_growth = 1.1;
     plan_.dt = plan_.next_dt;
-    chosen_ = longest_step(pacing, plan_.dt, most_growth * plan_.dt);
+    chosen_ = longest_step(pacing, plan_.dt, most_growth * chosen_);
+    // The time that the flow takes over two spacings; in calm water, where nothing collides, none.
+    plan_.sensor_time = 2 * chosen_ * std::min(chosen_ / crossing_step(scene_, pacing.top_speed), 1.0);
     TUNE(adapt, 1);
     if (adapt && pacing.mean_compression > scene_.solver.compression)
       iterations_ = std::min(iterations_ + 1, most_iterations);
@@ -75,12 +77,15 @@ class LiquidStepControl final : public StepControl {
     plan_.iterations = scene_.solver.iterations.value_or(iterations_);
   }
 
-  std::vector<double> save() const override { return {plan_.dt, chosen_, static_cast<double>(iterations_)}; }
+  std::vector<double> save() const override {
+    return {plan_.dt, chosen_, static_cast<double>(iterations_), plan_.sensor_time};
+  }
 
   void restore(const std::vector<double>& saved) override {
     plan_.dt = saved.at(0);
     chosen_ = saved.at(1);
     iterations_ = static_cast<int>(saved.at(2));
+    plan_.sensor_time = saved.at(3);
     replan();
   }
 
@@ -104,6 +109,9 @@ class LiquidStepControl final : public StepControl {
     if (gravity == 0) dt = std::min(dt, scene_.duration > 0 ? scene_.duration / fewest_steps : 1);
     dt = std::min(
         {dt, ripple_step(scene_, gravity), viscous_step(scene_), crossing_step(scene_, pacing.top_speed)});
+    // The artificial pressure is as stiff as a liquid whose sound has this speed.
+    dt = std::min(
+        dt, crossing_step(scene_, 2 * scene_.scales.speed * std::sqrt(scene_.solver.artificial_pressure)));
     const double from = pacing.time + delay;
     dt = std::min(dt, ripple_step(scene_, std::hypot(gravity, tank_acceleration(scene_, from, dt))));
     for (const Emitter& emitter : scene_.flow->emitters) {

@@ -14,8 +14,9 @@ struct StepPlan {
   /// s for which forces act: from the middle of one step to the middle of the next. Plain PBF kicks before it
   /// moves, and the default liquid after.
   double kick_time = 0;
-  double next_dt = 0;  ///< s; the default liquid's kick has to know it
-  int iterations = 0;  ///< of the density constraint
+  double next_dt = 0;      ///< s; the default liquid's kick has to know it
+  double sensor_time = 0;  ///< s; see Probing::follow
+  int iterations = 0;      ///< of the density constraint
   /// Up to 1. It softens plain PBF's iterations so that stiffness does not jump when their whole number does.
   double softening = 1;
 };

@@ -1,7 +1,8 @@
-// The default step, written out from docs/method.md in double precision, over all pairs and in SI units.
+// The step of plain PBF, written out from docs/method.md in double precision, over all pairs and in SI units.
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <random>
 
 #include "fluid/calibration.hpp"
@@ -17,17 +18,12 @@ constexpr double d = 0.02;
 constexpr double h = 2.2 * d;
 constexpr double dt = 0.004;
 constexpr int iteration_count = 5;
-constexpr Vec3d tank_size{0.2, 0.16, 0.4};
-
-using Matrix3 = Vec3<Vec3d>;
-
-Matrix3 outer_product(const Vec3d& a, const Vec3d& b) { return {b * a.x, b * a.y, b * a.z}; }
-Vec3d product(const Matrix3& m, const Vec3d& v) { return {dot(m.x, v), dot(m.y, v), dot(m.z, v)}; }
 
 class Reference {
  public:
   Reference(const std::vector<Particle>& start, const FluidScene& scene)
       : particles(start),
+        tank_size_(scene.tank.box.size()),
         n_(start.size()),
         speed_(scene.scales.speed),
         omega_(calibrate(scene.solver).jacobi_weight) {
@@ -40,7 +36,7 @@ class Reference {
     for (const Particle& site : lattice_of({7, 7, 7}, d)) {
       const Vec3d r = site.position - Vec3d{3.5, 3.5, 3.5} * d;
       second_moment_ += w(r) * dot(r, r);
-      virial_ -= dot(gradient(r), r) / 3;
+
       diagonal_ += dot(gradient(r), gradient(r));
       behind += r.z > d / 2 ? w(r) : 0;
       slope -= r.z > d / 2 ? gradient(r).z : 0;
@@ -61,7 +57,7 @@ class Reference {
     }
     const std::vector<double> lambda = solve();
     for (std::size_t i = 0; i < n_; ++i) particles[i].velocity = (x(i) - before[i]) / dt;
-    apply_stresses(lambda, kick_time);
+    smooth(lambda, kick_time);
   }
 
   std::vector<Particle> particles;
@@ -75,22 +71,39 @@ class Reference {
     return r * (-20 * volume_ * std::pow(std::max(1 - norm(r) / h, 0.0), 3) / (h * h));
   }
 
-  /// From the nearer wall along each axis.
-  static Vec3d from_walls(Vec3d p) {
-    for (int a = 0; a < 3; ++a) p[a] -= p[a] > tank_size[a] / 2 ? tank_size[a] : 0;
-    return p;
+  struct Wall {
+    Vec3d offset;  ///< from it to the particle
+    Vec3d gradient;
+  };
+
+  /// With the particle that far from each of the six.
+  double share_at(const std::array<double, 6>& distances) const {
+    const auto share = [&](int face) {
+      return wall_height_ * std::pow(std::max(wall_reach_ - distances[face], 0.0), 4);
+    };
+    return 1 - (1 - share(0) - share(1)) * (1 - share(2) - share(3)) * (1 - share(4) - share(5));
   }
-  double wall_share(const Vec3d& p) const {
-    double free = 1;
-    for (int a = 0; a < 3; ++a)
-      free *= 1 - wall_height_ * std::pow(std::max(wall_reach_ - std::abs(from_walls(p)[a]), 0.0), 4);
-    return 1 - free;
+  std::array<double, 6> distances(const Vec3d& p) const {
+    return {p.x, tank_size_.x - p.x, p.y, tank_size_.y - p.y, p.z, tank_size_.z - p.z};
+  }
+  double wall_share(const Vec3d& p) const { return share_at(distances(p)); }
+  std::array<Wall, 6> walls(const Vec3d& p) const {
+    std::array<Wall, 6> walls;
+    for (int face = 0; face < 6; ++face) {
+      const double inwards = face % 2 == 0 ? 1 : -1;
+      std::array<double, 6> nearer = distances(p);
+      std::array<double, 6> farther = nearer;
+      walls[face].offset[face / 2] = inwards * nearer[face];
+      nearer[face] -= 1e-7;
+      farther[face] += 1e-7;
+      walls[face].gradient[face / 2] = inwards * (share_at(farther) - share_at(nearer)) / 2e-7;
+    }
+    return walls;
   }
   Vec3d wall_gradient(const Vec3d& p) const {
-    const auto along = [&](const Vec3d& step) {
-      return (wall_share(p + step) - wall_share(p - step)) / 2e-7;
-    };
-    return {along({1e-7, 0, 0}), along({0, 1e-7, 0}), along({0, 0, 1e-7})};
+    Vec3d sum;
+    for (const Wall& wall : walls(p)) sum += wall.gradient;
+    return sum;
   }
   double relative_density(std::size_t i) {
     double sum = volume_ + wall_share(x(i));
@@ -109,6 +122,9 @@ class Reference {
         diagonal[i] += std::pow(norm(gradient(x(i) - x(j))), 2);
       }
       diagonal[i] += dot(own, own);
+      // What walls that face each other cancel.
+      for (const Wall& wall : walls(x(i))) diagonal[i] += dot(wall.gradient, wall.gradient);
+      diagonal[i] -= std::pow(norm(wall_gradient(x(i))), 2);
     }
     for (int k = 1; k <= iteration_count; ++k) {
       for (std::size_t i = 0; i < n_; ++i) {
@@ -128,62 +144,51 @@ class Reference {
     return lambda;
   }
 
-  void apply_stresses(const std::vector<double>& lambda, double kick_time) {
-    std::vector<Matrix3> stress(n_);
-    std::vector<Vec3d> roughness(n_);
+  void smooth(const std::vector<double>& lambda, double kick_time) {
+    const double viscosity = 0.01 * h * h * speed_ / (30 * 0.16 * d);
     for (std::size_t i = 0; i < n_; ++i) {
-      const Vec3d v = particles[i].velocity;
-      Matrix3& moment = stress[i];
-      double virial = -dot(wall_gradient(x(i)), from_walls(x(i)));
-      for (int a = 0; a < 3; ++a)
-        moment[a][a] = -wall_gradient(x(i))[a] * (0.85 * from_walls(x(i))[a] - v[a] * dt);
+      double virial = 0;
+      for (const Wall& wall : walls(x(i))) virial -= dot(wall.gradient, wall.offset);
+      Vec3d roughness;
       for (const std::size_t j : neighbors_[i]) {
         const Vec3d r = x(i) - x(j);
-        roughness[i] += (particles[j].velocity - v) * w(r);
-        moment -= outer_product(gradient(r), 0.85 * r - (v - particles[j].velocity) * dt);
+        roughness += (particles[j].velocity - particles[i].velocity) * w(r);
         virial -= dot(gradient(r), r);
-      }
-      const double mean = (moment.x.x + moment.y.y + moment.z.z) / 3;
-      for (int a = 0; a < 3; ++a) {
-        moment[a][a] -= mean;
-        moment[a] = moment[a] * (-lambda[i] / std::max(virial / 3, 0.93 * virial_));
       }
       particles[i].density = 1000 * relative_density(i);
       particles[i].pressure = -1000 * lambda[i] * virial / (3 * 0.994 * dt * kick_time);
-    }
-
-    const double viscosity = 0.01 * h * h * speed_ / (30 * 0.16 * d);
-    const double calming = std::min(1.0, 2 * speed_ * dt / d);
-    for (std::size_t i = 0; i < n_; ++i) {
-      carried_[i] = particles[i].velocity + roughness[i] * (6 * viscosity * dt / second_moment_);
-      for (int a = 0; a < 3; ++a) carried_[i][a] += stress[i][a][a] * wall_gradient(x(i))[a] / dt;
-      for (const std::size_t j : neighbors_[i]) {
-        carried_[i] += product(stress[i] + stress[j], gradient(x(i) - x(j))) / dt;
-        carried_[i] -= (roughness[j] - roughness[i]) * (calming * w(x(i) - x(j)));
-      }
+      carried_[i] = particles[i].velocity + roughness * (6 * viscosity * dt / second_moment_);
     }
   }
 
+  Vec3d tank_size_;
   std::size_t n_;
   double speed_, omega_;
-  double volume_ = 1, second_moment_ = 0, virial_ = 0, diagonal_ = 0, wall_reach_ = 0, wall_height_ = 0;
+  double volume_ = 1, second_moment_ = 0, diagonal_ = 0, wall_reach_ = 0, wall_height_ = 0;
   std::vector<Vec3d> carried_;
   std::vector<std::vector<std::size_t>> neighbors_;
 };
 
-TEST(FluidStep, AgreesWithAPlainReference) {
+/// By the layers across the tank. With one, each particle feels two walls that face each other.
+class PlainStep : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Widths, PlainStep, testing::Values(8, 1));
+
+TEST_P(PlainStep, AgreesWithAReference) {
 #ifdef SLOSH_EXPECTED_LANES
   if (lanes != SLOSH_EXPECTED_LANES) GTEST_SKIP() << "this build's processor lacks that SIMD width";
 #endif
   std::mt19937 random(1);
   const auto noise = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
-  std::vector<Particle> start = lattice_of({10, 8, 9}, d);
+  std::vector<Particle> start = lattice_of({10, GetParam(), 9}, d);
   for (Particle& particle : start) {
     particle.position += Vec3d{noise(), noise(), noise()} * (0.1 * d);
     particle.velocity = Vec3d{noise(), noise(), noise() - 1} * 0.2;
   }
-  Trial trial("tank = {min = [0, 0, 0], max = [0.2, 0.16, 0.4]}\nfluid.spacing = 0.02", start,
-              {fmt::format("solver.time_step={}", dt), fmt::format("solver.iterations={}", iteration_count)});
+  Trial trial(
+      fmt::format("tank = {{min = [0, 0, 0], max = [0.2, {}, 0.4]}}\nfluid.spacing = 0.02", GetParam() * d),
+      start,
+      {"solver.stress_correction=false", fmt::format("solver.time_step={}", dt),
+       fmt::format("solver.iterations={}", iteration_count)});
   Reference reference(start, trial.scene);
 
   // The second step shows the kicks that the first one left in the velocities.

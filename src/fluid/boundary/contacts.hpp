@@ -28,9 +28,9 @@ struct PackContacts {
     Real pressure;       ///< Pa
     Vector velocity;     ///< m/s
     Vector pushed;       ///< ticks by which it has moved the particle so far
-    int surface[lanes]; ///< see LoadSlots
+    int surface[lanes];  ///< see LoadSlots
 
- SLOSH_FN Real is_solid() const { return load(surface, 0) >= face_count ? splat(1) : Real{}; }
+    SLOSH_FN Real is_solid() const { return load(surface, 0) >= face_count ? splat(1) : Real{}; }
   };
 
   Vec3<Word> origin;  ///< where the particles were predicted to be

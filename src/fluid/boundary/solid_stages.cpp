@@ -69,7 +69,7 @@ void find_solid_normals(Liquid& liquid) {
         Vector sum{};
         for (int k = 0; k < pack.count; ++k) {
           const PackContacts::Plane& plane = pack.planes[k];
-          
+
           const Real nearness = max(walls.reach - plane.distance * radii_per_tick, Real{});
           sum += plane.normal * (plane.is_solid() * plane.weight * nearness);
         }

@@ -100,8 +100,8 @@ Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>&
             read_outer(sums + LoadSlots::wetting) * (film_layers * mass),
             read_outer(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever)};
   if (liquid.scene.solver.is_plain()) return load;
- if (surface >= face_count) close_wetted_area(load, surface - face_count, liquid, totals);
- close_momentum(load, surface, liquid, totals, newtons);
+  if (surface >= face_count) close_wetted_area(load, surface - face_count, liquid, totals);
+  close_momentum(load, surface, liquid, totals, newtons);
   return load;
 }
 

@@ -7,7 +7,7 @@
 namespace slosh {
 namespace {
 
-enum Sum { share, pressure, velocity, sum_count = velocity + 3 };
+enum ProbeSum { of_share, of_pressure, of_velocity, probe_sums = of_velocity + 3 };
 
 /// The units of the sums. They leave room for values 10^7 times the scene's own scales.
 struct SumUnits {
@@ -54,28 +54,28 @@ void add_particles(const Liquid& liquid, const Vec3d* places, int count, const V
         const Vec3d place = places[i] + shift;
         if (!near_here.contains(place)) return;
         const Box around = Box{place, place}.grown(search);
-        std::int64_t* sum = sums + std::size_t{sum_count} * i;
+        std::int64_t* sum = sums + std::size_t{probe_sums} * i;
         bins.for_each_row(lattice.ticks(around.min), lattice.ticks(around.max), [&](int row) {
           const Vec3d offset = place - position[row];
           if (dot(offset, offset) >= radius * radius || !is_owned(tag[row])) return;
           const double w = volume * weight_at(kernel, dot(offset, offset) / (radius * radius)).w;
-          sum[share] += units.shares.encode(w);
+          sum[of_share] += units.shares.encode(w);
           // Carried hydrostatically to the place, so that a sensor in a wall reads right from one side alone.
           if (pressures[row] != 0)
-            sum[pressure] += units.pressures.encode(w * (pressures[row] + dot(weight, offset)));
+            sum[of_pressure] += units.pressures.encode(w * (pressures[row] + dot(weight, offset)));
           for (int axis = 0; axis < 3; ++axis)
-            sum[velocity + axis] += units.speeds.encode(w * mean_velocity[row].v[axis]);
+            sum[of_velocity + axis] += units.speeds.encode(w * mean_velocity[row].v[axis]);
         });
       });
 }
 
 Sample decode(const SumUnits& units, const std::int64_t* sum) {
   constexpr double barely_wet = 0.1;  // readings fade to zero below this share
-  const double wet = units.shares.decode(sum[share]);
+  const double wet = units.shares.decode(sum[of_share]);
   const double weight = std::max(wet, barely_wet);
-  const Vec3d flow{units.speeds.decode(sum[velocity]), units.speeds.decode(sum[velocity + 1]),
-                   units.speeds.decode(sum[velocity + 2])};
-  return {wet, units.pressures.decode(sum[pressure]) / weight, flow / weight};
+  const Vec3d flow{units.speeds.decode(sum[of_velocity]), units.speeds.decode(sum[of_velocity + 1]),
+                   units.speeds.decode(sum[of_velocity + 2])};
+  return {wet, units.pressures.decode(sum[of_pressure]) / weight, flow / weight};
 }
 
 double share_beside_walls(const FluidScene& scene, const Vec3d& at) {
@@ -111,7 +111,29 @@ Vec3d read_host(const Probe& probe, const Liquid& liquid, const StepTotals& tota
 
 }  // namespace
 
+void Probing::follow(const Liquid& liquid, const StepTotals& totals, const StepPlan& plan) {
+  const std::vector<Probe>& probes = liquid.scene.probes;
+  const auto count = static_cast<std::size_t>(std::ranges::count(probes, ProbeKind::pressure, &Probe::kind));
+  if (count == 0 || liquid.scene.solver.is_plain()) return;
+  const double kept = sensors_.size() == count ? plan.sensor_time / (plan.sensor_time + plan.dt) : 0;
+  sensors_.resize(count);
+  followed_ = sample(liquid, totals, plan);
+  auto column = followed_->begin();
+  auto sensor = sensors_.begin();
+  for (const Probe& probe : probes) {
+    if (probe.kind == ProbeKind::pressure) {
+      column->second += kept * (*sensor - column->second);
+      *sensor++ = column->second;
+    }
+    column += std::ssize(probe.columns());
+  }
+}
+
 NamedValues Probing::read(const Liquid& liquid, const StepTotals& totals, const StepPlan& plan) {
+  return followed_ ? *followed_ : sample(liquid, totals, plan);
+}
+
+NamedValues Probing::sample(const Liquid& liquid, const StepTotals& totals, const StepPlan& plan) {
   const FluidScene& scene = liquid.scene;
   if (scene.probes.empty()) return {};
   const bool has_levels = std::ranges::count(scene.probes, ProbeKind::level, &Probe::kind) > 0;
@@ -128,17 +150,17 @@ NamedValues Probing::read(const Liquid& liquid, const StepTotals& totals, const 
   }
   const auto count = static_cast<int>(places.size());
   places_.assign(places);
-  fill_with<std::int64_t>(sums_.reserve(places.size() * sum_count), count * sum_count, 0);
+  fill_with<std::int64_t>(sums_.reserve(places.size() * probe_sums), count * probe_sums, 0);
   for (const Vec3d& shift : scene.tank.period().shifts())
     add_particles(liquid, places_.data(), count, shift, sums_.data());
 
-  std::vector<std::int64_t> sums = to_host(sums_.data(), places.size() * sum_count);
+  std::vector<std::int64_t> sums = to_host(sums_.data(), places.size() * probe_sums);
 
   liquid.domain.comm().sum(sums);
 
   const SumUnits units(scene);
   std::vector<Sample> samples;
-  for (std::size_t i = 0; i < places.size(); ++i) samples.push_back(decode(units, &sums[i * sum_count]));
+  for (std::size_t i = 0; i < places.size(); ++i) samples.push_back(decode(units, &sums[i * probe_sums]));
 
   NamedValues values;
   std::span<const Sample> rest = samples;

@@ -20,9 +20,9 @@ enum Slot {
   rim = deep_moment + 3,            ///< m
   uplift = rim + 3,                 ///< the rim's pressure on the area that it encloses
   uplift_moment = uplift + 3,
-  gross = uplift_moment + 3, ///< the size of the pressure's force along each axis
- gross_moment = gross + 3, ///< and of each of those, its moment
- slot_end = gross_moment + 9
+  gross = uplift_moment + 3,  ///< the size of the pressure's force along each axis
+  gross_moment = gross + 3,   ///< and of each of those, its moment
+  slot_end = gross_moment + 9
 };
 static_assert(slot_end <= LoadSlots::per_surface);
 
@@ -54,7 +54,7 @@ void sum_wetted_area(const Liquid& liquid) {
           const float a = lane(plane.area, which) * units;
           if (surface < face_count || a == 0) return;
           const Obstacle& obstacle = pushes.obstacles.all[surface - face_count];
-          
+
           const int first = LoadSlots::of(surface);
           const Vec3f n = lane_of(plane.normal, which);
           const Vec3f x = pushes.arm(surface, position[row]) -
@@ -134,7 +134,8 @@ void close_wetted_area(Load& load, int solid, const Liquid& liquid, std::span<co
   const Load skin = liquid.bodies.without_skin(solid, {});  // the weight of it, which a free body carries
   const Vec3d arm = liquid.bodies.pose(solid).rotation(centroid - shape.center);
   load.force += (vector(deep_normal) * (face * rise) - weight * volume - skin.force) * closed;
-  load.torque += (vector(deep_moment) * (face * rise * lever) - cross(arm, weight * volume) - skin.torque) * closed;
+  load.torque +=
+      (vector(deep_moment) * (face * rise * lever) - cross(arm, weight * volume) - skin.torque) * closed;
 }
 
 void sum_pressure_pushes(const Liquid& liquid) {
@@ -149,13 +150,15 @@ void sum_pressure_pushes(const Liquid& liquid) {
         std::int64_t sum[3] = {};
         for (int row = which * stretch; row < lesser((which + 1) * stretch, rows); ++row) {
           for (int axis = 0; axis < 3 && is_owned(tag[row]); ++axis)
-            sum[axis] = wrapping_sum(sum[axis], static_cast<std::int64_t>(pushes[row][axis] * LoadSlots::units_per_tick));
+            sum[axis] = wrapping_sum(
+                sum[axis], static_cast<std::int64_t>(pushes[row][axis] * LoadSlots::units_per_tick));
         }
         for (int axis = 0; axis < 3; ++axis) sums.add(which * 64, LoadSlots::unexplained + axis, sum[axis]);
       });
 }
 
-void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<const std::int64_t> totals, double newtons) {
+void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<const std::int64_t> totals,
+                    double newtons) {
   constexpr double most_share = 0.2;  // more than this is no error of the areas
   const FluidScene& scene = liquid.scene;
   const std::vector<Solid>& solids = scene.solids->solids;
@@ -163,7 +166,9 @@ void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<con
   if (!scene.flow->emitters.empty()) return;  // a nozzle bears a load of its own
 
   const double per_unit = pressure_scale(scene) * scene.spacing * scene.spacing / units;
-  const auto of_solid = [&](int solid, int slot) { return vector_at(totals, LoadSlots::of(face_count + solid) + slot) * per_unit; };
+  const auto of_solid = [&](int solid, int slot) {
+    return vector_at(totals, LoadSlots::of(face_count + solid) + slot) * per_unit;
+  };
   Vec3d missing = vector_at(totals, LoadSlots::unexplained) * newtons;
   Vec3d all;
   for (int face = 0; face < face_count; ++face)
@@ -181,7 +186,8 @@ void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<con
     if (surface >= face_count) {
       const int solid = surface - face_count;
       load.force[axis] += share * of_solid(solid, gross)[axis];
-      load.torque += of_solid(solid, gross_moment + 3 * axis) * (share * liquid.obstacles[solid].moment_origin.lever);
+      load.torque +=
+          of_solid(solid, gross_moment + 3 * axis) * (share * liquid.obstacles[solid].moment_origin.lever);
     } else if (axis == surface / 2) {
       const double more = load.force[axis] < 0 ? -share : share;
       load.force[axis] *= 1 + more;

@@ -17,9 +17,10 @@ void sum_pressure_pushes(const Liquid& liquid);
 /// Mends the `load` on a solid, given the `totals` of all ranks' accumulators.
 void close_wetted_area(Load& load, int solid, const Liquid& liquid, std::span<const std::int64_t> totals);
 
-/// The same for the tank's faces and for solids without end, which hold the liquid. Each takes its share of the
-/// momentum that the areas leave unexplained, so that the loads add up to what the liquid has gained.
+/// The same for the tank's faces and for solids without end, which hold the liquid. Each takes its share of
+/// the momentum that the areas leave unexplained, so that the loads add up to what the liquid has gained.
 /// `newtons` is the force for each unit of LoadSlots::push.
-void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<const std::int64_t> totals, double newtons);
+void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<const std::int64_t> totals,
+                    double newtons);
 
 }  // namespace slosh

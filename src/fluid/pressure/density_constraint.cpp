@@ -171,10 +171,12 @@ void compute_shifts(const Liquid& liquid, const Tiles& tiles, double dt, double 
               min(load(ordering.rate, first) * time, splat(most_ordering)) * (spacing * spacing);
           move += (gap - out * (dot(gap, out) / length(out))) * share;
         }
-        const Real kept = inflow.has_joined(first) * min(longest_move * spacing * ticks_per_radius / length(move), splat(1));
-        
+        const Real kept = inflow.has_joined(first) *
+                          min(longest_move * spacing * ticks_per_radius / length(move), splat(1));
+
         store(points, first, {near.confine(moved(self.at, move * kept), spray), self.w});
- if (any(spray > 0.0F)) store(velocity, first, load(velocity, first) + push * (kept * spray * speed_per_tick));
+        if (any(spray > 0.0F))
+          store(velocity, first, load(velocity, first) + push * (kept * spray * speed_per_tick));
       });
 }
 

@@ -82,8 +82,9 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
               sums.pressure_laplacian += (pair.w - self.w) * g;
               sums.pressure_moment += weighted * (pair.w - self.w);
             });
-        const Neighborhood neighborhood(around, near, first, self.at, neighbors, sum);
-        const Real near_surface = max(length(load(liquid.near_surface, first)), neighborhood.surface);
+        const Real was_near = length(load(liquid.near_surface, first));
+        const Neighborhood neighborhood(around, near, first, self.at, neighbors, sum, was_near);
+        const Real near_surface = max(was_near, neighborhood.surface);
 
         // Gradients, and the subgrid model's rates.
         const Vector laplacian = sums.velocity_laplacian * splat(2 * units.weight);
@@ -117,6 +118,7 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
                subgrid.ordering});
         store(flow.outward, first, {neighborhood.outward, subgrid.mixing});
         store(flow.smooth_approach, first, approach.smooth);
+        store(flow.was_near_surface, first, was_near);
         store(flow.density, first, neighborhood.density);
 
         // The equation. Its Laplacian of the last pressure is exact for a linear field, unlike the matrix.

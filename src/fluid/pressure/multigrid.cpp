@@ -17,7 +17,7 @@ constexpr std::array<int, 2> sweeps{2, 4};
 constexpr std::array<int, 2> overlap{2 + sweeps[0] + 1, 2 + 2 * sweeps[1] + 1};
 
 /// What is summed over a cell's particles. Moments are about its lower corner, in CellPlace's steps.
-enum Sum { count, moment, air = moment + 3, sum_count };
+enum CellSum { of_rows, of_moment, of_air = of_moment + 3, cell_sums };
 constexpr float units_per_air_weight = 1024;
 
 /// Adds `terms(row, sums)` to the `Width` sums of each row's cell. Rows that follow each other mostly share
@@ -58,9 +58,9 @@ void sum_levels(CellHierarchy& hierarchy, std::int64_t* sums) {
             const std::int64_t* part =
                 sums + std::int64_t{corner + (child & 1) + (child & 2) * 2 + (child & 4) * 4} * Width;
             for (int k = 0; k < Width; ++k) {
-              const bool is_shifted = k >= moment && k < air && (child >> (k - moment) & 1) != 0;
+              const bool is_shifted = k >= of_moment && k < of_air && (child >> (k - of_moment) & 1) != 0;
               total[k] +=
-                  part[k] + (is_shifted ? part[count] * (std::int64_t{CellPlace::steps} << level) : 0);
+                  part[k] + (is_shifted ? part[of_rows] * (std::int64_t{CellPlace::steps} << level) : 0);
             }
           }
           for (int k = 0; k < Width; ++k) sums[std::int64_t{parent} * Width + k] = total[k];
@@ -91,10 +91,10 @@ void make_stencils(const CellHierarchy& hierarchy, const Vec3f& finest, float co
   const Cells cells = hierarchy.cells();
   for_each_index(
       "cell_contents", hierarchy.cell_count(), KOKKOS_LAMBDA(int cell) {
-        const std::int64_t* sum = sums + std::int64_t{cell} * sum_count;
-        Content content{{}, static_cast<float>(sum[count])};
-        for (int axis = 0; axis < 3 && sum[count] > 0; ++axis) {
-          content.centroid[axis] = (static_cast<float>(sum[moment + axis]) / content.volume + 0.5F) *
+        const std::int64_t* sum = sums + std::int64_t{cell} * cell_sums;
+        Content content{{}, static_cast<float>(sum[of_rows])};
+        for (int axis = 0; axis < 3 && sum[of_rows] > 0; ++axis) {
+          content.centroid[axis] = (static_cast<float>(sum[of_moment + axis]) / content.volume + 0.5F) *
                                    (finest[axis] / CellPlace::steps);
         }
         contents[cell] = content;
@@ -109,7 +109,7 @@ void make_stencils(const CellHierarchy& hierarchy, const Vec3f& finest, float co
         const Vec3f size = size_of(cells, cell, finest);
         // The air lies half the liquid's thickness away; or, for a small patch, as far as that is wide.
         const float area =
-            static_cast<float>(sums[std::int64_t{cell} * sum_count + air]) / (2 * units_per_air_weight);
+            static_cast<float>(sums[std::int64_t{cell} * cell_sums + of_air]) / (2 * units_per_air_weight);
         float diagonal = compliance * own.volume +
                          mg_air * 2 * greater(area * area / own.volume, lesser(area, sqrtf(area)));
         for (int face = 0; face < 6; ++face) {
@@ -201,11 +201,11 @@ void fit_planes(const Cycle& cycle, int first, int end, const float* values) {
 }
 
 void add_contents(int rows, const CellPlace* places, const float* air_weight, std::int64_t* sums) {
-  add_rows<sum_count>(
+  add_rows<cell_sums>(
       "sum_contents", rows, places, sums, KOKKOS_LAMBDA(int row, std::int64_t* run) {
-        run[count] += 1;
-        for (int axis = 0; axis < 3; ++axis) run[moment + axis] += places[row].within[axis];
-        run[air] += static_cast<std::int32_t>(air_weight[row] * units_per_air_weight);
+        run[of_rows] += 1;
+        for (int axis = 0; axis < 3; ++axis) run[of_moment + axis] += places[row].within[axis];
+        run[of_air] += static_cast<std::int32_t>(air_weight[row] * units_per_air_weight);
       });
 }
 
@@ -235,9 +235,9 @@ Multigrid::Multigrid(const Communicator& comm, const Period& period, double spac
 void Multigrid::prepare(const Domain& domain, const FieldSet& fields, const Liquid& liquid) {
   hierarchy_.build(domain, fields, liquid.bulk, liquid.extent, places_.reserve(fields.size()));
   const int cells = hierarchy_.cell_count();
-  fill_with<std::int64_t>(sums_.reserve(std::size_t{sum_count} * cells), sum_count * cells, 0);
+  fill_with<std::int64_t>(sums_.reserve(std::size_t{cell_sums} * cells), cell_sums * cells, 0);
   add_contents(fields.size(), places_.data(), liquid.air_weight, sums_.data());
-  sum_levels<sum_count>(hierarchy_, sums_.data());
+  sum_levels<cell_sums>(hierarchy_, sums_.data());
   make_stencils(hierarchy_, (hierarchy_.finest_size() / spacing_).as<float>(), liquid.compliance,
                 sums_.data(), contents_.reserve(cells), stencils_.reserve(cells));
 

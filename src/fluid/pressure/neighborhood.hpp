@@ -16,11 +16,11 @@ using Tensor = Matrix3<Real>;
 struct PairUnits {
   float volume;  ///< see Calibration
   float weight;
-  float per_tick;         ///< spacings
-  float per_radius;       ///< spacings
-  float wall_area;        ///< for each unit of a wall's slope
-  
- float diagonal;         ///< the sum of 2 k in a lattice
+  float per_tick;    ///< spacings
+  float per_radius;  ///< spacings
+  float wall_area;   ///< for each unit of a wall's slope
+
+  float diagonal;         ///< the sum of 2 k in a lattice
   float surface_density;  ///< of a lattice's top layer
   float surface_gap;      ///< its Neighborhood::gap
   float surface_lack;     ///< the share that its moment's trace lacks
@@ -31,7 +31,7 @@ struct PairUnits {
         per_tick(static_cast<float>(support * radii_per_tick)),
         per_radius(static_cast<float>(support)),
         wall_area(static_cast<float>(1 / (lattice.virial * support))),
-         diagonal(2 * weight * lattice.gradient_weights),
+        diagonal(2 * weight * lattice.gradient_weights),
         surface_density(lattice.surface_density),
         surface_gap(lattice.surface_slope * wall_area),
         surface_lack(lattice.surface_lack) {}
@@ -91,22 +91,23 @@ struct NeighborSums {
 };
 
 struct Neighborhood {
-  Real density;        ///< over the rest density
-  Vector pair_gap;     ///< the outward area that neighbours leave open
-  Vector gap;          ///< that neighbours and walls leave open; inside the liquid it is only disorder
-  Tensor pair_moment;  ///< the sum of k r r^T
-  Tensor moment;       ///< with the walls' part
-  Tensor wall_faces{}; ///< the sum of area n n^T
- Real bulk;           ///< 0 in spray, and 1 where there is enough liquid for a field of pressure
-  Real surface;        ///< 0 inside, and 1 at the free surface
-  Vector outward;      ///< the surface's normal, times `surface`
-  Vector air_face;     ///< the outward area that faces the air
-  Real depth;          ///< below the surface
-  Real air_weight;     ///< the air's part in the Laplacian
+  Real density;         ///< over the rest density
+  Vector pair_gap;      ///< the outward area that neighbours leave open
+  Vector gap;           ///< that neighbours and walls leave open; inside the liquid it is only disorder
+  Tensor pair_moment;   ///< the sum of k r r^T
+  Tensor moment;        ///< with the walls' part
+  Tensor wall_faces{};  ///< the sum of area n n^T
+  Real bulk;            ///< 0 in spray, and 1 where there is enough liquid for a field of pressure
+  Real surface;         ///< 0 inside, and 1 at the free surface
+  Vector outward;       ///< the surface's normal, times `surface`
+  Vector air_face;      ///< the outward area that faces the air
+  Real depth;           ///< below the surface
+  Real air_weight;      ///< the air's part in the Laplacian
 
-  /// `sum_of_w` is what the neighbour loop returned.
+  /// `sum_of_w` is what the neighbour loop returned, and `was_near` how near the surface the last step found
+  /// it.
   SLOSH_FN Neighborhood(const Surroundings& around, const NearWalls& near, int first, const Vec3<Word>& at,
-                        const NeighborSums& sums, Real sum_of_w) {
+                        const NeighborSums& sums, Real sum_of_w, Real was_near) {
     const PairUnits& units = around.units;
     pair_gap = sums.offsets * splat(2 * units.weight * units.per_tick);
     pair_moment = sums.moment.mirrored() * splat(units.weight * units.per_tick * units.per_tick);
@@ -118,7 +119,7 @@ struct Neighborhood {
       walled += wall.share;
       gap += wall.normal * face.area;
       wall_faces += Tensor::outer(wall.normal * face.area, wall.normal);
- moment += Tensor::outer(wall.normal * (face.area * face.distance), wall.normal);
+      moment += Tensor::outer(wall.normal * (face.area * face.distance), wall.normal);
     });
     density = units.volume * sum_of_w + walled;
 
@@ -128,7 +129,8 @@ struct Neighborhood {
     const Real joined = around.inflow.has_joined(first);
     const Real filled = units.volume * sum_of_w / room;
     classify(filled, joined * (1.0F - filled) / (1 - units.surface_density),
-             joined * (1.0F - pair_moment.trace() / (3.0F * room * room)) / units.surface_lack, units);
+             joined * (1.0F - pair_moment.trace() / (3.0F * room * room)) / units.surface_lack, was_near,
+             units);
   }
 
   /// Turns the sum of k r times each difference, with the walls' and the air's terms, into a gradient.
@@ -136,21 +138,24 @@ struct Neighborhood {
     return guarded_inverse(moment + Tensor::outer(outward * depth, gap), bulk, 1);
   }
 
- /// WallFace::area changes quickly with the distance. This is instead the wall's share of the gap that
+  /// WallFace::area changes quickly with the distance. This is instead the wall's share of the gap that
   /// neighbours and air leave, which adds up to its true area in any arrangement.
   SLOSH_FN Real wetted_area(const WallPatch& wall, const WallFace& face) const {
     constexpr float least_area = 0.01F;  // a wall that is hardly felt takes none
-    const Real excess = dot(gap - air_face, wall.normal) / (dot(wall.normal, wall_faces * wall.normal) + least_area);
+    const Real excess =
+        dot(gap - air_face, wall.normal) / (dot(wall.normal, wall_faces * wall.normal) + least_area);
     return face.area * max(1.0F - excess, Real{});
   }
 
  private:
   /// `short_of` and `lack` are what the density and the moment's trace lack. Both are 1 at a flat surface;
   /// `lack` is 1.8 on an edge, 2 in a sheet of one particle, and 2.6 in a file of them.
-  SLOSH_FN void classify(Real filled, Real short_of, Real lack, const PairUnits& units) {
+  SLOSH_FN void classify(Real filled, Real short_of, Real lack, Real was_near, const PairUnits& units) {
     // Disorder alone can make a particle lopsided, or short of neighbours, but not both.
     const Real opening = length(gap);
-    const Real lopsided = smooth_ramp(opening / units.surface_gap, 0.25F, 0.85F);
+    // Far from the air it takes a real hole, as a false surface there would be a spike of pressure.
+    const Real least = 0.6F - 0.35F * min(2.0F * was_near, splat(1));
+    const Real lopsided = smooth_ramp((opening / units.surface_gap - least) / (0.85F - least), 0, 1);
     const Real missing = max(smooth_ramp(short_of, 0, 0.75F), smooth_ramp(lack, 0.35F, 1));
     const Real thin = ramp(lack, 1.35F, 1.95F);
     bulk = ramp(lack, 2.5F, 1.95F);

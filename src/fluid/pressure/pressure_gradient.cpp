@@ -64,7 +64,8 @@ void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& 
                                                [&](const Pair& pair, Real /*w*/, Real g) SLOSH_INLINED {
                                                  of_pairs += sums.add(pair, g) * (pair.w - self.w);
                                                });
-        const Neighborhood neighborhood(around, near, first, self.at, sums, sum);
+        const Neighborhood neighborhood(around, near, first, self.at, sums, sum,
+                                        load(flow.was_near_surface, first));
         const Vector gradient = pressure_gradient(
             around, near, self.at, kick, neighborhood, of_pairs, self.w - load(flow.air_pressure, first),
             load(flow.unconstrained, first).v, load(flow.smooth_approach, first));

@@ -37,8 +37,9 @@ struct LocalFlow {
   Quad* outward;        ///< see Neighborhood; and Subgrid::mixing
   /// What a smooth flow has of the walls' term in the gradient of pressure, in m/s.
   Vec3f* smooth_approach;
-  float* air_pressure;  ///< Pa; just below the surface
-  float* density;       ///< over the rest density
+  float* air_pressure;      ///< Pa; just below the surface
+  float* was_near_surface;  ///< see Neighborhood
+  float* density;           ///< over the rest density
 };
 
 /// The rows of the equation for the change of pressure.

@@ -67,12 +67,9 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
   const FieldSet& fields = liquid.fields;
   const std::size_t rows = fields.size() + FieldSet::padding;
   Quad* records = records_.reserve(3 * rows);
-  LocalFlow flow{records,
-                 records + rows,
-                 records + 2 * rows,
-                 fields[liquid.smooth_approach],
-                 air_pressure_.reserve(rows),
-                 fields[liquid.density]};
+  float* numbers = numbers_.reserve(2 * rows);
+  LocalFlow flow{records, records + rows, records + 2 * rows,    fields[liquid.smooth_approach],
+                 numbers, numbers + rows, fields[liquid.density]};
   const PressureEquation equation{fields[liquid.residual], fields[liquid.air_weight],
                                   fields[liquid.inverse_pressure_diagonal], fields[liquid.bulk]};
   const Point* points = fields[liquid.points];

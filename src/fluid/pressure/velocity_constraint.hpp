@@ -36,7 +36,7 @@ class VelocityConstraint {
   FreeBodies bodies_;
   PressureSolver solver_;
   Buffer<Quad> records_{"local_flow"};
-  Buffer<float> air_pressure_{"air_pressure"};
+  Buffer<float> numbers_{"local_flow"};
   Buffer<Quad> substep_velocity_{"substep_velocity"};
   Buffer<Vec3f> substep_terms_{"substep_terms"};
   int iterations_ = 0;

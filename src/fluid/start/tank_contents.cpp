@@ -66,10 +66,11 @@ void carve_fills(const Section& root, FluidScene& scene) {
     if (!fill.shape) continue;
     const double share = share_left(scene, fill);
     fill.particles = std::round(fill.particles * share);
-    // In plain PBF a lattice repacks itself a little closer, starting from wherever it is flawed. If that is only where a
-    // solid cuts it, the denser liquid runs down the solid as a current; with flaws everywhere, it repacks
-    // from the bottom up. This much adds a third of the compression that is allowed.
-    if (share < 1 && scene.solver.is_plain()) fill.jitter = 0.5 * std::sqrt(scene.solver.compression) * fill.sites.step.x;
+    // In plain PBF a lattice repacks itself a little closer, starting from wherever it is flawed. If that is
+    // only where a solid cuts it, the denser liquid runs down the solid as a current; with flaws everywhere,
+    // it repacks from the bottom up. This much adds a third of the compression that is allowed.
+    if (share < 1 && scene.solver.is_plain())
+      fill.jitter = 0.5 * std::sqrt(scene.solver.compression) * fill.sites.step.x;
   }
   if (!scene.fills.empty() && summarize(scene.fills).particles == 0) {
     root.section("fluid").fail(

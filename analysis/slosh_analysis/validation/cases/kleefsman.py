@@ -15,7 +15,7 @@ def kleefsman(trial: Trial) -> None:
     spacing = 1 / trial.across(80)
     water = {"shape": "box", "min": [1.992, 0, 0], "max": [3.22, 1, 0.55]}
     scene = tank_scene([3.22, 1, 2.5], spacing, water, 6.0)
-    scene["output"]["probe_interval"] = 0.002
+    scene["output"]["probe_interval"] = 0
     scene["solid"] = [{"shape": "box", "min": [0.6635, 0.2985, 0], "max": [0.8245, 0.7015, 0.161]}]
     scene["probe"] = [
         {"name": "P1", "kind": "pressure", "at": [0.8245, 0.5255, 0.021]},
