@@ -46,7 +46,7 @@ struct Header {
   std::int64_t checksum(std::int64_t version = format_version) const {
     const uLong of_manifest = extend_checksum(0, std::as_bytes(std::span(manifest)));
     const uLong of_version = extend_checksum(of_manifest, std::as_bytes(std::span(&version, 1)));
- return static_cast<std::int64_t>(extend_checksum(of_version, std::as_bytes(std::span(numbers))));
+    return static_cast<std::int64_t>(extend_checksum(of_version, std::as_bytes(std::span(numbers))));
   }
 };
 
@@ -77,8 +77,8 @@ std::optional<Header> sound_header(const hdf5::InputFile& file, std::int64_t ver
 Header read_header(const hdf5::InputFile& file, const fs::path& path) {
   const std::int64_t version = file.integer("format_version");
   // Older formats are laid out alike, and lack only arrays and numbers that the models can do without.
- const std::int64_t known = std::clamp<std::int64_t>(version, 1, format_version);
- std::optional<Header> header = sound_header(file, known);
+  const std::int64_t known = std::clamp<std::int64_t>(version, 1, format_version);
+  std::optional<Header> header = sound_header(file, known);
   // Our own checksum beside another version means that only the version is damaged.
   if (!header) refuse_newer_format(path, version, format_version);
   if (!header || version != known) throw hdf5::Error("the checksum of its header is wrong");

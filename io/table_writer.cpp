@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <system_error>
 
@@ -26,6 +27,7 @@ TableWriter::TableWriter(std::filesystem::path path, std::int64_t kept_rows) : p
     if (std::getline(existing, line).eof()) break;
     bytes_ += std::ssize(line) + 1;
     rows_ = row;
+    if (row == 0) header_ = ',' + line + ',';
   }
   file_.emplace(path_, O_WRONLY | O_APPEND).truncate(bytes_);
 }
@@ -37,7 +39,12 @@ void TableWriter::append(const NamedValues& row) {
     for (const auto& [name, value] : row) text += text_cell(name) + ',';
     text.back() = '\n';
   }
-  for (const auto& [name, value] : row) text += fmt::format("{},", value);
+  // A table that an earlier release began has no place for the columns that came later.
+  const bool is_narrower = !header_.empty() && std::ranges::count(header_, ',') - 1 < std::ssize(row);
+  for (const auto& [name, value] : row) {
+    if (!is_narrower || header_.find(',' + text_cell(name) + ',') != std::string::npos)
+      text += fmt::format("{},", value);
+  }
   text.back() = '\n';
 
   try {

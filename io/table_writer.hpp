@@ -25,6 +25,7 @@ class TableWriter {
 
  private:
   std::filesystem::path path_;
+  std::string header_;  ///< that was kept, between two more commas
   std::optional<File> file_;
   std::int64_t rows_ = 0;
   std::int64_t bytes_ = 0;

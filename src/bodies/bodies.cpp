@@ -115,8 +115,10 @@ std::vector<SolidMove> Bodies::look_ahead(double time, double dt, double kick_ti
     moves[solid].move = pose(solid).inverse();
     State& state = states_[solid];
     if (scene_->solids[solid].body) {
-      state.impulse = state.expected_force * kick_time;
-      state.impulse_moment = state.expected_torque * kick_time;
+      state.impulse = state.expected_force * kick_time +
+                      std::exchange(state.owed_impulse, state.expected_force * -kick_time);
+      state.impulse_moment = state.expected_torque * kick_time +
+                             std::exchange(state.owed_moment, state.expected_torque * -kick_time);
       add_weight(solid, gravity, kick_time);
     }
   }
@@ -135,14 +137,18 @@ std::vector<SolidMove> Bodies::look_ahead(double time, double dt, double kick_ti
 }
 
 void Bodies::add_impulse(int solid, const Vec3d& impulse, const Vec3d& moment) {
+  states_[solid].owed_impulse -= tank_pose_.rotation(impulse);
+  states_[solid].owed_moment -= tank_pose_.rotation(moment);
   states_[solid].impulse += tank_pose_.rotation(impulse);
   states_[solid].impulse_moment += tank_pose_.rotation(moment);
 }
 
-void Bodies::expect_load(int solid, const Load& load) {
+void Bodies::expect_load(int solid, const Load& load, double kick_time) {
   State& state = states_[solid];
   state.expected_force = tank_pose_.rotation(load.force);
   state.expected_torque = tank_pose_.rotation(load.torque);
+  state.owed_impulse += state.expected_force * kick_time;
+  state.owed_moment += state.expected_torque * kick_time;
   state.load = {{}, {}, load.film_mass, load.film_inertia};
 }
 
@@ -244,7 +250,8 @@ std::vector<double> Bodies::save() const {
 std::vector<double> Bodies::expected_loads() const {
   std::vector<double> numbers;
   for (const State& state : states_) {
-    for (const Vec3d& v : {state.expected_force, state.expected_torque})
+    for (const Vec3d& v :
+         {state.expected_force, state.expected_torque, state.owed_impulse, state.owed_moment})
       numbers.insert(numbers.end(), {v.x, v.y, v.z});
   }
   return numbers;
@@ -253,7 +260,8 @@ std::vector<double> Bodies::expected_loads() const {
 void Bodies::restore_expected_loads(const std::vector<double>& numbers) {
   std::size_t next = 0;
   for (State& state : states_) {
-    for (Vec3d* v : {&state.expected_force, &state.expected_torque}) {
+    for (Vec3d* v :
+         {&state.expected_force, &state.expected_torque, &state.owed_impulse, &state.owed_moment}) {
       for (int axis = 0; axis < 3; ++axis) (*v)[axis] = numbers.at(next++);
     }
   }

@@ -50,8 +50,9 @@ class Bodies {
   std::vector<SolidMove> look_ahead(double time, double dt, double kick_time, const Vec3d& gravity);
   /// N s and N m s more for that step, along the tank's axes.
   void add_impulse(int solid, const Vec3d& impulse, const Vec3d& moment);
-  /// The load that the next `look_ahead` starts from.
-  void expect_load(int solid, const Load& load);
+  /// The load as it has turned out over `kick_time`. The next `look_ahead` starts from it, and makes up the
+  /// difference.
+  void expect_load(int solid, const Load& load, double kick_time);
 
   /// What the liquid's `load` on a solid is without the buoyancy of a free body's skin.
   Load without_skin(int solid, Load load) const;
@@ -80,6 +81,8 @@ class Bodies {
     Vec3d impulse, impulse_moment;  ///< known at the step's start
     Load load;                      ///< that it has given way to
     Vec3d expected_force, expected_torque;
+    Vec3d owed_impulse,
+        owed_moment;  ///< what the liquid's loads have come to, less what the body has been given
     SkinLiquid skin;  ///< that it carries in this step
   };
 

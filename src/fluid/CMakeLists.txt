@@ -23,4 +23,3 @@ slosh_library(fluid
   PRIVATE Kokkos::kokkos)
 slosh_round_each_operation(motion.cpp tank_frame.cpp boundary/solid_stages.cpp forces/self_gravity.cpp
   measure/wetted_area.cpp pressure/cell_hierarchy.cpp pressure/free_bodies.cpp pressure/multigrid.cpp pressure/pressure_solver.cpp)
-set_target_properties(slosh_fluid PROPERTIES UNITY_BUILD OFF) # DEV

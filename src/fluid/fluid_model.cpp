@@ -37,29 +37,21 @@ class FluidModel final : public Model {
             restored != nullptr ? std::vector<Vec3d>{} : sample_particles(scene, comm, Domain::sample_size)) {
     if (restored != nullptr) {
       restore(*restored);
+      measure();
     } else {
       liquid_.fields.append(seed_particles(scene, liquid_.domain.box()));
       settle(liquid_, *stepper_, control_->plan());
-    }
-    if (restored == nullptr || (progress_.steps == 0 && is_first_format(*restored)))
-      enter_tank_frame(liquid_);
-    totals_ = stepper_->measure(control_->plan());
-    stepper_->self_gravity().attract(liquid_);
-    if (restored == nullptr || is_from_plain(*restored)) {
-      control_->start(pacing());
-      open_accumulator();
-      stepper_->start(
-          control_->plan(),
-          restored != nullptr ? PlainStepControl::last_dt_in(restored->numbers.at("step_control")) : 0);
+      start(0);
     }
     stepper_->clock().reset();
   }
 
   unsigned step(unsigned requests) override {
+    if (!unconverted_.empty()) start(PlainStepControl::last_dt_in(std::exchange(unconverted_, {})));
     const StepPlan plan = control_->plan();
     open_accumulator();
     totals_ = stepper_->advance(plan, requests);
-    last_plan_ = plan;
+    last_plan_ = last_kick_ = plan;
     if (!totals_.loads.empty()) lost_ += totals_.loads[LoadSlots::lost];
     check_speed(liquid_.scene, pacing().top_speed, progress_.time);
     probing_.follow(liquid_, totals_, plan);
@@ -82,7 +74,7 @@ class FluidModel final : public Model {
     return values;
   }
 
-  NamedValues probes() override { return probing_.read(liquid_, totals_, last_plan_); }
+  NamedValues probes() override { return probing_.read(liquid_, totals_, last_kick_); }
 
   std::vector<std::string> field_names() const override { return liquid_field_names(); }
 
@@ -113,10 +105,12 @@ class FluidModel final : public Model {
   SavedState save() override {
     SavedState state{OwnedRows(liquid_.fields).persistent_fields(), {}};
     state.numbers["progress"] = {progress_.time, static_cast<double>(progress_.steps)};
-    state.numbers["step_control"] = control_->save();
+    state.numbers["step_control"] = unconverted_.empty() ? control_->save() : unconverted_;
     state.numbers["bodies"] = liquid_.bodies.save();
-    state.numbers["expected_loads"] = liquid_.bodies.expected_loads();
-    state.numbers["sensors"] = probing_.save();
+    if (unconverted_.empty()) {
+      state.numbers["expected_loads"] = liquid_.bodies.expected_loads();
+      state.numbers["sensors"] = probing_.save();
+    }
     state.numbers["particles_out"] = {static_cast<double>(lost_)};
     for (const auto& [name, value] : steerable()) state.numbers["steered." + name] = {value};
     return state;
@@ -125,11 +119,19 @@ class FluidModel final : public Model {
   NamedValues phase_seconds() const override { return stepper_->clock().seconds(); }
 
  private:
-  /// In a checkpoint of format 1 the default liquid has only what plain PBF keeps, and no pressure.
-  bool is_from_plain(const SavedState& state) const {
-    return !liquid_.scene.solver.is_plain() && is_first_format(state);
+  void measure() {
+    totals_ = stepper_->measure(control_->plan());
+    stepper_->self_gravity().attract(liquid_);
   }
-  static bool is_first_format(const SavedState& state) { return !state.numbers.contains("expected_loads"); }
+
+  /// The velocities are those of the middle of a step of `last_dt`, or at t = 0 those of the scene.
+  void start(double last_dt) {
+    if (progress_.steps == 0) enter_tank_frame(liquid_);
+    measure();
+    control_->start(pacing());
+    open_accumulator();
+    stepper_->start(control_->plan(), last_dt, last_kick_, totals_);
+  }
 
   Pacing pacing() const {
     const bool is_plain = liquid_.scene.solver.is_plain();
@@ -148,7 +150,7 @@ class FluidModel final : public Model {
     const bool weighs = probing_.wants_forces() || scene.solids->anything_floats();
     liquid_.load_sums.open(weighs || loses ? LoadSlots::of(face_count + liquid_.obstacles.view().count) : 0);
     liquid_.sums_tank_loads =
-        probing_.wants_tank_forces() || (probing_.wants_forces() && !scene.solver.is_plain());
+        probing_.wants_tank_forces() || (weighs && !scene.solver.is_plain());  // see close_momentum
   }
 
   void restore(SavedState& state) {
@@ -157,9 +159,11 @@ class FluidModel final : public Model {
     for (const auto& [name, value] : steerable()) {
       if (const double saved = state.numbers.at("steered." + name).at(0); saved != value) steer(name, saved);
     }
-    if (!is_from_plain(state)) control_->restore(state.numbers.at("step_control"));
+    const std::vector<double>& control = state.numbers.at("step_control");
+    if (!state.numbers.contains("sensors")) unconverted_ = control;
+    if (unconverted_.empty() || liquid_.scene.solver.is_plain()) control_->restore(control);
     liquid_.bodies.restore(state.numbers.at("bodies"));
-    if (!is_first_format(state)) {
+    if (unconverted_.empty()) {
       liquid_.bodies.restore_expected_loads(state.numbers.at("expected_loads"));
       probing_.restore(state.numbers.at("sensors"));
     }
@@ -176,6 +180,9 @@ class FluidModel final : public Model {
   std::unique_ptr<Stepper> stepper_ =
       (liquid_.scene.solver.is_plain() ? make_plain_stepper : make_liquid_stepper)(liquid_, progress_);
   StepPlan last_plan_;
+  StepPlan last_kick_;  ///< that of the loads in `totals_`
+  /// The step control of a checkpoint of format 1, until the first step. Its liquid has no pressure yet.
+  std::vector<double> unconverted_;
   StepTotals totals_;
   std::int64_t lost_ = 0;  ///< particles, since the start
 };

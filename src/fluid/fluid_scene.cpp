@@ -76,8 +76,18 @@ Forecast forecast(const FluidScene& scene) {
                          : "Chebyshev weights, scaled to the kernel"},
       {"particle mass", fmt::format("{:.4g} kg", scene.particle_mass())},
       {"kernel radius", fmt::format("{:.4g} m, about {:.0f} neighbours", scene.support(), neighbors)},
-      {"speed scale", fmt::format("{:.3g} m/s", scene.scales.speed)},
-      {"effective viscosity", fmt::format("{:.3g} m^2/s", effective_viscosity(scene))}};
+  };
+  if (scene.solver.is_plain()) {
+    forecast.choices.insert(
+        forecast.choices.end(),
+        {{"speed scale", fmt::format("{:.3g} m/s", scene.scales.speed)},
+         {"effective viscosity", fmt::format("{:.3g} m^2/s", effective_viscosity(scene))}});
+  } else {
+    forecast.choices.emplace_back(
+        "effective viscosity",
+        fmt::format("{:.3g} m^2/s, and {:.3g} m^2 times the local shear rate", scene.viscosity,
+                    scene.solver.xsph * scene.spacing * scene.spacing));
+  }
   return forecast;
 }
 

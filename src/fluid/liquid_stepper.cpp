@@ -9,15 +9,9 @@
 #include "fluid/pressure/velocity_constraint.hpp"
 #include "fluid/stepper.hpp"
 #include "fluid/tank_frame.hpp"
-#include "fluid/tune.hpp"
 
 namespace slosh {
 namespace {
-
-/// A solve ends once an iteration adds less than this share to its change of pressure. What it leaves is
-/// still there in the next step, and is solved for then.
-constexpr double usual_tolerance = 0.3;
-constexpr double first_tolerance = 1e-3;
 
 class LiquidStepper final : public Stepper {
  public:
@@ -31,22 +25,23 @@ class LiquidStepper final : public Stepper {
     progress_.steps += 1;
     clock_.time("solve", [&] { constrain_density(plan); });
     if (self_gravity_.is_on()) clock_.time("gravity", [&] { self_gravity_.attract(liquid_); });
-    TUNE(tol, usual_tolerance);
-    clock_.time("pressure", [&] { kick(plan, tol); });
+
+    clock_.time("pressure", [&] { kick(plan, false); });
     return clock_.time("reduce", [&] { return reduce(plan, requests); });
   }
 
   void relax(double dt, int iterations) override {
-    TUNE(sorder, 0.04);
+    constexpr double ordering_share = 0.04;  // in each iteration; much more would break up the lattice
+    constexpr int chebyshev_cycle = 4;
     const StepPlan plan{.dt = dt, .kick_time = dt, .next_dt = dt, .iterations = iterations};
     accept_shifts(liquid_);
     velocity_constraint_.classify(liquid_, plan);
     restore_velocities(liquid_);
     const Ordering ordering = liquid_.ordering();
     fill_with(ordering.spray, liquid_.fields.size(), 0.0F);
-    fill_with(ordering.rate, liquid_.fields.size(), static_cast<float>(sorder / dt));
+    fill_with(ordering.rate, liquid_.fields.size(), static_cast<float>(ordering_share / dt));
     for (int iteration = 0; iteration < iterations; ++iteration) {
-      update_multipliers(liquid_, plan, iteration % 4);
+      update_multipliers(liquid_, plan, iteration % chebyshev_cycle);
       correct_positions(liquid_, plan, dt);
     }
     keep_out_of_solids(liquid_, false);
@@ -54,16 +49,18 @@ class LiquidStepper final : public Stepper {
   }
 
   /// Finds the pressure from nothing. Each round starts from the one before, for the terms that lag.
-  void start(const StepPlan& first, double last_dt) override {
+  void start(const StepPlan& first, double last_dt, StepPlan& plan, StepTotals& totals) override {
     constexpr int rounds = 3;
-    const StepPlan plan{.dt = first.dt, .kick_time = (last_dt + first.dt) / 2, .next_dt = first.dt};
+    plan = first;
+    plan.kick_time = (last_dt + first.dt) / 2;
+    plan.next_dt = first.dt;
     mark_inflow();
     accept_shifts(liquid_);
     for (int round = 0; round < rounds; ++round) {
       liquid_.load_sums.clear();
       restore_velocities(liquid_);
-      kick(plan, first_tolerance);
-      reduce(plan, 0);
+      kick(plan, true);
+      totals.loads = reduce(plan, 0).loads;
     }
   }
 
@@ -78,8 +75,7 @@ class LiquidStepper final : public Stepper {
   /// Each iteration exchanges the halo twice: the multipliers, then the moves. The first two also order the
   /// particles, which leaves the others to mend the density.
   void constrain_density(const StepPlan& plan) {
-    TUNE(oiters, 2);
-    const int ordering = std::min<int>(plan.iterations, oiters);
+    const int ordering = std::min(plan.iterations, 2);
     mark_inflow();
     for (int iteration = 0; iteration < plan.iterations; ++iteration) {
       update_multipliers(liquid_, plan, iteration, inflow_);
@@ -90,13 +86,13 @@ class LiquidStepper final : public Stepper {
   }
 
   /// Gives the velocities of the next step. A new force goes in before the constraint.
-  void kick(const StepPlan& plan, double tolerance) {
+  void kick(const StepPlan& plan, bool is_first) {
     if (liquid_.scene.solids->tank_motion.moves())
       follow_tank(liquid_, progress_.time, {.dt = plan.next_dt, .kick_time = plan.kick_time});
     kick_by_gravity(liquid_, plan);
     self_gravity_.kick(liquid_, plan);
     apply_published_forces(plan);
-    velocity_constraint_.apply(liquid_, inflow_, progress_.time, plan, tolerance);
+    velocity_constraint_.apply(liquid_, inflow_, progress_.time, plan, is_first);
   }
 
   StepTotals reduce(const StepPlan& plan, unsigned requests) {
@@ -105,8 +101,9 @@ class LiquidStepper final : public Stepper {
     sum_pressure_pushes(liquid_);
     sum_contact_loads(liquid_);
     StepTotals totals = reduce_step(liquid_, requests, progress_);
-    for_each_free_load(liquid_, totals.loads, plan,
-                       [&](int solid, const Load& load) { liquid_.bodies.expect_load(solid, load); });
+    for_each_free_load(liquid_, totals.loads, plan, [&](int solid, const Load& load) {
+      liquid_.bodies.expect_load(solid, load, plan.kick_time);
+    });
     return totals;
   }
 

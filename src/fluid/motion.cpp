@@ -58,8 +58,11 @@ void predict_positions(Liquid& liquid, const StepPlan& plan) {
 
 void drop_ghosts(Liquid& liquid) {
   std::int64_t* tag = liquid.fields[FieldSet::tag];
+  Vec3d* position = liquid.fields[FieldSet::position];
+  const Period period = liquid.scene.tank.period();
   for_each_index(
       "drop_ghosts", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
+        position[row] = period.wrap(position[row]);
         if (!is_owned(tag[row])) tag[row] |= gone_flag;
       });
 }

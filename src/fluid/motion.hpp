@@ -10,7 +10,7 @@ namespace slosh {
 /// step's ghosts, and whatever has left the tank.
 void predict_positions(Liquid& liquid, const StepPlan& plan);
 
-/// For a search for neighbours that follows no prediction.
+/// For a search for neighbours that follows no prediction. It also wraps the particles into the period.
 void drop_ghosts(Liquid& liquid);
 
 /// Sorts the rows, ghosts included, and fills `points` and `near_faces`.

@@ -8,7 +8,6 @@
 #include "domains/error.hpp"
 #include "fluid/flow_scales.hpp"
 #include "fluid/plain_step_control.hpp"
-#include "fluid/tune.hpp"
 
 namespace slosh {
 namespace {
@@ -28,23 +27,19 @@ double tank_acceleration(const FluidScene& scene, double time, double dt) {
 
 /// The step in which ripples of a few spacings stay stable and accurate, under an `acceleration` in m/s^2.
 double ripple_step(const FluidScene& scene, double acceleration) {
-  TUNE(gstep, 0.15);
-  TUNE(cstep, 0.2);
   const double d = scene.spacing;
   if (scene.self_gravity)
     acceleration +=
         4 * std::numbers::pi / 3 * scene.self_gravity->constant * scene.density * liquid_radius(scene);
-  return std::min(gstep * std::sqrt(d / acceleration),
-                  cstep * std::sqrt(scene.density * d * d * d / scene.surface_tension));
+  return std::min(0.15 * std::sqrt(d / acceleration),
+                  0.2 * std::sqrt(scene.density * d * d * d / scene.surface_tension));
 }
 
 /// Viscosity takes substeps and is stable in any step, but pressure must keep up with it.
 double viscous_step(const FluidScene& scene) { return 0.5 * scene.spacing * scene.spacing / scene.viscosity; }
 
-double crossing_step(const FluidScene& scene, double speed) {
-  TUNE(cfl, 0.9);
-  return cfl * scene.spacing / speed;
-}
+/// No particle may pass another in a step.
+double crossing_step(const FluidScene& scene, double speed) { return 0.9 * scene.spacing / speed; }
 
 /// The default liquid's steps follow what it and the things that touch it are doing. A step's kick sets the
 /// velocity of the next, so each is chosen one step ahead.
@@ -62,17 +57,18 @@ class LiquidStepControl final : public StepControl {
     chosen_ = longest_step(pacing, plan_.dt, most_growth * chosen_);
     // The time that the flow takes over two spacings; in calm water, where nothing collides, none.
     plan_.sensor_time = 2 * chosen_ * std::min(chosen_ / crossing_step(scene_, pacing.top_speed), 1.0);
-    TUNE(adapt, 1);
-    if (adapt && pacing.mean_compression > scene_.solver.compression)
+    if (pacing.mean_compression > scene_.solver.compression)
       iterations_ = std::min(iterations_ + 1, most_iterations);
     if (pacing.mean_compression < scene_.solver.compression / 2)
-      iterations_ = std::max(iterations_ - 1, fewest_iterations());
+      iterations_ = std::max(iterations_ - 1, fewest_iterations);
     replan();
   }
 
   void replan() override {
     plan_.next_dt = scene_.solver.time_step.value_or(
         std::min({chosen_, ripple_step(scene_, norm(scene_.gravity)), viscous_step(scene_)}));
+    plan_.dt = scene_.solver.time_step.value_or(plan_.dt);
+    plan_.natural_dt = chosen_;
     plan_.kick_time = (plan_.dt + plan_.next_dt) / 2;
     plan_.iterations = scene_.solver.iterations.value_or(iterations_);
   }
@@ -90,15 +86,13 @@ class LiquidStepControl final : public StepControl {
   }
 
  private:
-  static int fewest_iterations() {
-    TUNE(iters, 3);
-    return iters;
-  }
+  // Of the density constraint. What more than these would mend, the velocity constraint does sooner.
+  static constexpr int fewest_iterations = 3;
   static constexpr int most_iterations = 8;
 
   void begin(const Pacing& pacing) {
     chosen_ = longest_step(pacing, 0, HUGE_VAL);
-    plan_.dt = scene_.solver.time_step.value_or(chosen_);
+    plan_.dt = chosen_;
     replan();
   }
 
@@ -125,7 +119,7 @@ class LiquidStepControl final : public StepControl {
 
   const FluidScene& scene_;
   double chosen_ = 0;  ///< s; the step after the coming one, unless the scene fixes it
-  int iterations_ = fewest_iterations();
+  int iterations_ = fewest_iterations;
 };
 
 /// A step that suits the scene's liquid at `speed`, and the longest that it may fix.

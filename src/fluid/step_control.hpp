@@ -15,6 +15,7 @@ struct StepPlan {
   /// moves, and the default liquid after.
   double kick_time = 0;
   double next_dt = 0;      ///< s; the default liquid's kick has to know it
+  double natural_dt = 0;   ///< s; what `next_dt` would be if the scene did not fix it
   double sensor_time = 0;  ///< s; see Probing::follow
   int iterations = 0;      ///< of the density constraint
   /// Up to 1. It softens plain PBF's iterations so that stiffness does not jump when their whole number does.

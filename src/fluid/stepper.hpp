@@ -24,8 +24,10 @@ class Stepper {
   /// After `measure`: moves the particles apart without giving them speed.
   virtual void relax(double dt, int iterations) = 0;
   /// After `measure`: whatever must come before the `first` step. The velocities are those of the middle of a
-  /// step of `last_dt`, which is 0 at t = 0.
-  virtual void start(const StepPlan& /*first*/, double /*last_dt*/) {}
+  /// step of `last_dt`, which is 0 at t = 0. If that takes a kick, its plan and its loads are written to
+  /// `kick` and `totals`.
+  virtual void start(const StepPlan& /*first*/, double /*last_dt*/, StepPlan& /*kick*/,
+                     StepTotals& /*totals*/) {}
   /// One step. Its reduction takes `requests` to all ranks.
   virtual StepTotals advance(const StepPlan& plan, unsigned requests) = 0;
 

@@ -11,7 +11,7 @@ struct StartingMotion {
 
   StartingMotion(const Motion& tank, const Vec3d& origin)
       : move((tank.at(0) * Pose{{}, origin}).inverse() * tank.at(moment) * Pose{{}, origin}) {}
-  SLOSH_FN Vec3d velocity_at(const Vec3d& point) const { return (move(point) - point) / moment; }
+  SLOSH_FN Vec3d velocity_at(const Vec3d& point) const { return (move(point) - point) * (1 / moment); }
 };
 
 }  // namespace

@@ -29,9 +29,9 @@ TEST(Probes, TheForceOnTheTankAddsUpToTheChangeOfMomentum) {
               {"tank.max[0]=1.5", "tank.walls=no-slip", "fluid.viscosity=0.01", "solver.time_step=0.002",
                "fluid.fill[0].velocity=[2, 0, 0]", "probe=[{name='F', kind='force', on='tank'}]"});
   const double before = trial.statistic("momentum_x");
-  double impulse = 0.001 * trial.take_steps(1).probe("F_x");  // the first kick lasts half a step
+  double impulse = 0.001 * trial.probe("F_x");  // the first kick lasts half a step
   for (int step = 0; step < 150; ++step) impulse += 0.002 * trial.take_steps(1).probe("F_x");
-  const double lost = before - trial.statistic("momentum_x");
+  const double lost = before - trial.take_steps(1).statistic("momentum_x");
   EXPECT_GT(lost, 0.5 * before);
   EXPECT_NEAR(impulse / lost, 1, 0.01);
 }

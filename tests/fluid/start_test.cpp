@@ -34,8 +34,8 @@ TEST(Fills, ABoxStartsAtExactlyRestDensityBesideItsWalls) {
 }
 
 TEST(Fills, OverlapsAndOddSizesStartAsCalmAsAPlainPool) {
-  const auto fastest_start = [](const std::string& text, double volume) {
-    Trial trial(text);
+  const auto fastest_start = [](const std::string& text, double volume, bool is_plain = true) {
+    Trial trial(text, {fmt::format("solver.stress_correction={}", !is_plain)});
     const double surface = 0.25 * 0.25;
     EXPECT_NEAR(static_cast<double>(trial.particles().size()) * 8e-6, volume, 0.5 * 0.02 * surface);
     double fastest = 0;
@@ -56,6 +56,8 @@ TEST(Fills, OverlapsAndOddSizesStartAsCalmAsAPlainPool) {
     const std::string text = tank_with(
         {water.x, water.y, 0.5}, {{{0, 0, 0}, {seam + overlap, water.y, water.z}}, {{seam, 0, 0}, water}});
     EXPECT_LT(fastest_start(text, water.x * water.y * water.z), 1.5 * plain) << text;
+    EXPECT_LT(fastest_start(text, water.x * water.y * water.z, false), 0.015 * std::sqrt(9.81 * water.z))
+        << text;
   }
 }
 
@@ -81,16 +83,15 @@ TEST(Refusals, NameTheValueThatWouldWork) {
               is_refused_with("probe[0].at", "[0.4, 0.1, 0]"));
   EXPECT_THAT(reading({"tank.periodic=['y']", "tank.max[1]=0.08"}),
               is_refused_with("tank.periodic", "0.088 m"));
-  EXPECT_THAT(reading({"solver.time_step=0.05"}), is_refused_with("solver.time_step", "at most 0.0068 s"));
-  EXPECT_NO_THROW(fluid_scene(block, {"solver.time_step=0.0068"}));
+  EXPECT_THAT(reading({"solver.time_step=0.05"}), is_refused_with("solver.time_step", "at most 0.0064 s"));
+  EXPECT_NO_THROW(fluid_scene(block, {"solver.time_step=0.0064"}));
   EXPECT_THAT(
       reading({"probe=[{name='a', kind='level', at=[0, 0, 0]}, {name='a', kind='level', at=[0, 0, 0]}]"}),
       is_refused_with("probe[1].name", "taken"));
 }
 
 TEST(Refusals, AFixedStepThatTheFlowOutrunsIsNamed) {
-  // It falls for ever, through a periodic floor.
-  Trial trial(block, {"tank.periodic=['z']", "solver.time_step=0.01"});
+  Trial trial(block, {"tank.min[2]=-200", "solver.time_step=0.01"});
   EXPECT_THAT([&] { trial.run_to(5); }, is_refused_with("solver.time_step", "too long", "use at most"));
 }
 

@@ -54,9 +54,9 @@ def test_a_snapshot_is_drawn_and_starts_a_run(slosh, scene, run):
 def test_a_newer_checkpoint_is_refused_and_kept(slosh, scene, run):
     shutil.copy(run.folder / "checkpoint.h5", run.folder / "checkpoint.previous.h5")
     with h5py.File(run.folder / "checkpoint.h5", "w") as file:
-        file["format_version"] = [2]  # which may have changed all else
+        file["format_version"] = [3]  # which may have changed all else
     message = slosh.refusal("run", scene, "-o", run.folder, "--resume", ranks=2)
-    assert "checkpoint.h5: its format version is 2" in message
+    assert "checkpoint.h5: its format version is 3" in message
     assert not (run.folder / "checkpoint.damaged.h5").exists()
 
 

@@ -59,7 +59,7 @@ TEST(Container, ThatMayBeEitherAsksWhich) {
       turned_mesh({0.5, 0.4, 0}, {{0.3, 0, 0}, {0.38, 0, 0}, {0.38, 0, 0.6}, {0.3, 0, 0.6}, {0.3, 0, 0}});
   EXPECT_THAT((Pool{ring, {as_container}}.reading()), is_refused_with("hollow = true", "hollow = false"));
   EXPECT_NEAR(volume_in(Pool{ring, {as_container, "solid[0].hollow=true"}}.particles()), 0.112, 0.003);
-  EXPECT_NEAR(volume_in(Pool{ring, {as_container, "solid[0].hollow=false"}}.particles()), 0.068, 0.003);
+  EXPECT_NEAR(volume_in(Pool{ring, {as_container, "solid[0].hollow=false"}}.particles()), 0.0684, 0.003);
 }
 
 TEST(Container, ThatIsASheetHoldsLiquidUpToItsRim) {

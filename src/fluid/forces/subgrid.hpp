@@ -4,7 +4,6 @@
 // neighbourhood, and none acts on a liquid that moves as a rigid body.
 
 #include "fluid/pressure/projection.hpp"
-#include "fluid/tune.hpp"
 
 namespace slosh {
 
@@ -14,6 +13,7 @@ struct Subgrid {
   /// Pairs that close in or part are slowed by this share. It is Smagorinsky's viscosity, and more at the
   /// surface.
   Real mixing;
+
   Real ordering;           ///< 1/s; how fast the density constraint evens out the particles' arrangement
   Real volume_return;      ///< the share of a compression or an expansion that the coming step undoes
   Real surface_viscosity;  ///< Pa for each m/s per spacing of stretching across the surface
@@ -27,15 +27,37 @@ struct Subgrid {
     const Real frequency =
         rough_sqrt((length(pressure_gradient) + kick.capillary * near_surface) / kick.density) / kick.spacing;
 
+    // The constants are about the least with which disorder does not grow, in the cases of
+    // docs/validation.md.
+    smoothing = min((2.0F * shear_rate + frequency) * kick.time, splat(1));
     // A `mixing` of 1 in each kick is a viscosity of a tenth of the spacing squared over its time.
     const Real eddies = 10 * kick.eddy_viscosity * shear_rate;
-    smoothing = min((kick.c[0] * shear_rate + kick.c[1] * frequency) * kick.time, splat(1));
-    mixing =
-        min((eddies + (kick.c[2] * shear_rate + kick.c[3] * frequency) * surface) * kick.time, splat(0.7F));
-    ordering = kick.c[4] * shear_rate + frequency / 40.0F;
-    volume_return = min((kick.c[5] * shear_rate + kick.c[6] * frequency) * kick.time, splat(0.2F));
-    surface_viscosity = kick.c[7] * kick.density * kick.spacing * frequency;
+    mixing = min((eddies + (2.0F * shear_rate + 1.5F * frequency) * surface) * kick.time, splat(0.7F));
+    ordering = 10.0F * shear_rate + frequency / 40.0F;
+    // In an impact, to expand against the pressure would add energy. There the density constraint acts alone.
+    const Real calm = ramp(frequency * kick.natural_dt, 0.4F, 0.2F);
+    volume_return = calm * min((0.5F * shear_rate + 0.6F * frequency) * kick.time, splat(0.2F));
+    // Without it, waves on more than 30 particles of depth grow by 0.1% a period.
+    surface_viscosity = 0.25F * kick.density * kick.spacing * frequency;
   }
 };
+
+/// The change of `velocity` in a gap that one layer of particles fills, which is recorded as the walls' load.
+/// Pressure there is too coarse to keep energy, and a wedge would speed up its jet without end.
+SLOSH_FN Vector gap_drag(const Surroundings& around, const NearWalls& near, const Vec3<Word>& at,
+                         const Kick& kick, Real confined, const Vector& velocity) {
+  constexpr float coefficient = 0.15F;  // a third of it lets a wedge of 3 degrees gain energy
+  Vector sum{};
+  if (!any(confined > 0.0F)) return sum;
+  near.for_each(at, [&](const WallPatch& wall) {
+    const Vector sliding = sliding_along(wall, velocity);
+    const Real share =
+        coefficient * WallFace(wall, around.units).area * length(sliding) * (kick.time / kick.spacing);
+    const Vector change = sliding * (-confined * min(share, splat(0.25F)));
+    sum += change;
+    near.record(wall.face, change * splat(kick.ticks_per_speed));
+  });
+  return sum;
+}
 
 }  // namespace slosh

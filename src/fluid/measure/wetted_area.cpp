@@ -63,14 +63,14 @@ void sum_wetted_area(const Liquid& liquid) {
           const float h = dot(x, down);
           const float p = lane(plane.pressure, which) * per_pascal;
           const AccumulatorView& sums = pushes.accumulator;
-          const bool is_plane = obstacle.primitive.kind == ShapeKind::plane;
-          for (int axis = 0; axis < 3 && (is_plane || obstacle.container); ++axis) {
+
+          for (int axis = 0; axis < 3; ++axis) {
             Vec3f force;
             force[axis] = std::abs(a * p * n[axis]);
             sums.add(row, first + gross, force);
             sums.add(row, first + gross_moment + 3 * axis, cross(x, force));
           }
-          if (is_plane) return;
+          if (obstacle.primitive.kind == ShapeKind::plane) return;
           sums.add(row, first + area, Vec3f{1, lane(pack.surface, which), p} * a);
           sums.add(row, first + depth, static_cast<std::int64_t>(a * h));
           sums.add(row, first + normal, n * a);
@@ -162,7 +162,7 @@ void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<con
   constexpr double most_share = 0.2;  // more than this is no error of the areas
   const FluidScene& scene = liquid.scene;
   const std::vector<Solid>& solids = scene.solids->solids;
-  if (surface >= face_count && !solids[surface - face_count].is_endless()) return;
+
   if (!scene.flow->emitters.empty()) return;  // a nozzle bears a load of its own
 
   const double per_unit = pressure_scale(scene) * scene.spacing * scene.spacing / units;
@@ -173,11 +173,17 @@ void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<con
   Vec3d all;
   for (int face = 0; face < face_count; ++face)
     all[face / 2] += std::abs(vector_at(totals, LoadSlots::of(face) + LoadSlots::push)[face / 2] * newtons);
+  Vec3d of_bounded;
+  for (int solid = 0; solid < std::ssize(solids); ++solid)
+    (solids[solid].is_endless() ? all : of_bounded) += of_solid(solid, gross);
+  // A tank's errors would swamp the load on a body in it. But liquid may also rest on nothing else.
+  const bool is_held = all != Vec3d{} || scene.tank.period().any();
+  if (is_held && surface >= face_count && !solids[surface - face_count].is_endless()) return;
+  if (!is_held) all = of_bounded;
   for (int solid = 0; solid < std::ssize(solids); ++solid) {
     Load mended;
     close_wetted_area(mended, solid, liquid, totals);
     missing -= mended.force;
-    all += of_solid(solid, gross);
   }
 
   for (int axis = 0; axis < 3; ++axis) {

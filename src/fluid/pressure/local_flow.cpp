@@ -16,8 +16,9 @@ struct FlowSums {
 
 /// What the walls make of a smooth flow, in m/s.
 struct WallApproach {
-  Vector smooth{};     ///< see LocalFlow::smooth_approach
-  Vector excess{};     ///< of WallFace::area over the wetted area, which is what should stop the liquid
+  Vector smooth{};  ///< see LocalFlow::smooth_approach
+  Vector excess{};  ///< of WallFace::area over the wetted area, which is what should stop the liquid
+
   Real excess_flux{};  ///< through that
   Real curving{};      ///< the flux that following a curved wall for a step takes
 };
@@ -29,6 +30,7 @@ SLOSH_FN WallApproach approach_walls(const Surroundings& around, const NearWalls
   near.for_each(at, [&](const WallPatch& wall) {
     const WallFace face(wall, around.units);
     const Real wetted = neighborhood.wetted_area(wall, face);
+
     near.note_area(wall.face, wetted);
     const Real curving =
         0.5F * kick.next_dt / kick.spacing * dot(wall.normal, gradient * sliding_along(wall, velocity));
@@ -100,6 +102,7 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
 
         // The velocity but for pressure. A particle that has been shifted takes that of its new place.
         Vector change = kicked - velocity + gradient * load(liquid.shift, first) * neighborhood.bulk;
+        change += gap_drag(around, near, self.at, kick, neighborhood.confined, velocity);
         const Vector free_of_stress = gradient.transposed() * neighborhood.pair_gap * splat(-kick.diffusion);
         if (kick.substeps > 1) {
           // Each substep needs the balance of all forces, so the last pressure stands in until the end.

@@ -2,8 +2,6 @@
 
 #include <numbers>
 
-#include "fluid/tune.hpp"
-
 namespace slosh {
 namespace {
 
@@ -14,7 +12,7 @@ using Stencil = Multigrid::Stencil;
 constexpr std::array<int, 2> sweeps{2, 4};
 /// A rank needs its cells right to 2 beyond its box: one as particles have moved since they migrated, and one
 /// for slopes. Each sweep reads a cell farther, and so do the stencils; each level up halves the distance.
-constexpr std::array<int, 2> overlap{2 + sweeps[0] + 1, 2 + 2 * sweeps[1] + 1};
+constexpr std::array<int, 2> cells_beyond{2 + sweeps[0] + 1, 2 + 2 * sweeps[1] + 1};
 
 /// What is summed over a cell's particles. Moments are about its lower corner, in CellPlace's steps.
 enum CellSum { of_rows, of_moment, of_air = of_moment + 3, cell_sums };
@@ -99,7 +97,7 @@ void make_stencils(const CellHierarchy& hierarchy, const Vec3f& finest, float co
         }
         contents[cell] = content;
       });
-  TUNE(mg_air, 1);
+
   for_each_index(
       "cell_stencils", hierarchy.cell_count(), KOKKOS_LAMBDA(int cell) {
         const Content own = contents[cell];
@@ -110,8 +108,8 @@ void make_stencils(const CellHierarchy& hierarchy, const Vec3f& finest, float co
         // The air lies half the liquid's thickness away; or, for a small patch, as far as that is wide.
         const float area =
             static_cast<float>(sums[std::int64_t{cell} * cell_sums + of_air]) / (2 * units_per_air_weight);
-        float diagonal = compliance * own.volume +
-                         mg_air * 2 * greater(area * area / own.volume, lesser(area, sqrtf(area)));
+        float diagonal =
+            compliance * own.volume + 2 * greater(area * area / own.volume, lesser(area, sqrtf(area)));
         for (int face = 0; face < 6; ++face) {
           const int beside = cells.beside(cell, face);
           const Content other = contents[beside];
@@ -129,8 +127,7 @@ void make_stencils(const CellHierarchy& hierarchy, const Vec3f& finest, float co
 /// Jacobi weights that together damp the upper three quarters of the spectrum, which ends at 2: the inverse
 /// roots of Chebyshev's polynomial there.
 float jacobi_weight(int sweep, int sweep_count) {
-  TUNE(mg_low, 0.5);
-  const double lowest = mg_low;
+  constexpr double lowest = 0.5;
   return static_cast<float>(
       1 / (1 + lowest / 2 + (1 - lowest / 2) * std::cos(std::numbers::pi * (sweep + 0.5) / sweep_count)));
 }
@@ -175,7 +172,6 @@ void sweep(const Cycle& cycle, int first, int end, float weight, const float* be
 }
 
 void fit_planes(const Cycle& cycle, int first, int end, const float* values) {
-  TUNE(mg_slope, 1);
   for_each_index(
       "fit_planes", end - first, KOKKOS_LAMBDA(int i) {
         const int cell = first + i;
@@ -194,7 +190,7 @@ void fit_planes(const Cycle& cycle, int first, int end, const float* values) {
             rise += stencil.conductance[face] * (face % 2 == 0 ? -step : step);
             run += stencil.conductance[face] * (span.near + span.far);
           }
-          slope[axis] = mg_slope * rise / run;
+          slope[axis] = rise / run;
         }
         cycle.planes[cell] = {slope, values[cell] - dot(slope, own.centroid)};
       });
@@ -230,7 +226,7 @@ void interpolate_to_rows(int rows, const CellPlace* places, const Cycle& cycle, 
 }  // namespace
 
 Multigrid::Multigrid(const Communicator& comm, const Period& period, double spacing, double cell_width)
-    : hierarchy_(comm, period, cell_width, overlap), spacing_(spacing) {}
+    : hierarchy_(comm, period, cell_width, cells_beyond), spacing_(spacing) {}
 
 void Multigrid::prepare(const Domain& domain, const FieldSet& fields, const Liquid& liquid) {
   hierarchy_.build(domain, fields, liquid.bulk, liquid.extent, places_.reserve(fields.size()));
@@ -258,12 +254,11 @@ void Multigrid::cycle(int rows, const float* residual, const FixedPoint& fixed, 
                     contents_.data(),   stencils_.data(),
                     sums_.data(),       static_cast<float>(fixed.decode(1)),
                     planes_.data()};
-  TUNE(mg_s0, 2);
-  TUNE(mg_s1, 4);
+
   for (int level = hierarchy_.levels() - 1; level >= 0; --level) {
     const int first = hierarchy_.first_cell(level);
     const int end = hierarchy_.first_cell(level + 1);
-    const int sweep_count = level == 0 ? mg_s0 : mg_s1;
+    const int sweep_count = sweeps[level == 0 ? 0 : 1];
     float* values = values_.data();
     float* next = values + cells;
     interpolate(cycle, first, end, values);

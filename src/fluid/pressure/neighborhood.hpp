@@ -97,6 +97,7 @@ struct Neighborhood {
   Tensor pair_moment;   ///< the sum of k r r^T
   Tensor moment;        ///< with the walls' part
   Tensor wall_faces{};  ///< the sum of area n n^T
+  Real confined;        ///< 1 between walls that face each other, too close for two layers of particles
   Real bulk;            ///< 0 in spray, and 1 where there is enough liquid for a field of pressure
   Real surface;         ///< 0 inside, and 1 at the free surface
   Vector outward;       ///< the surface's normal, times `surface`
@@ -114,14 +115,17 @@ struct Neighborhood {
     gap = pair_gap;
     moment = pair_moment;
     Real walled{};
+    Real areas2{};
     near.for_each(at, [&](const WallPatch& wall) {
       const WallFace face(wall, units);
       walled += wall.share;
+      areas2 += face.area * face.area;
       gap += wall.normal * face.area;
       wall_faces += Tensor::outer(wall.normal * face.area, wall.normal);
       moment += Tensor::outer(wall.normal * (face.area * face.distance), wall.normal);
     });
     density = units.volume * sum_of_w + walled;
+    confined = ramp(areas2 - dot(gap - pair_gap, gap - pair_gap), 0.02F, 0.5F);
 
     // How full the room is that the walls leave, by the density and by the moment. The second goes about as
     // the square of the room. Where new particles join there is a gap, but no air.

@@ -1,7 +1,6 @@
 #include "fluid/pressure/pressure_solver.hpp"
 
 #include "domains/exact_sums.hpp"
-#include "fluid/tune.hpp"
 
 namespace slosh {
 namespace {
@@ -138,8 +137,8 @@ void PressureSolver::precondition(Liquid& liquid, const Laplacian& matrix, const
   liquid.compute_and_share_w([&](const Tiles& tiles) { matrix.sweep(tiles, jacobi_weight, smooth, z); }, z);
 }
 
-int PressureSolver::solve(Liquid& liquid, const Laplacian& matrix, const Kick& kick, double tolerance,
-                          const Workspace& workspace, FreeBodies& bodies) {
+int PressureSolver::solve(Liquid& liquid, const Laplacian& matrix, const Kick& kick,
+                          const Tolerance& tolerance, const Workspace& workspace, FreeBodies& bodies) {
   // A residual of this size would change the liquid's volume by all of it in a step.
   const double full_residual = double{kick.pascals} * kick.spacing / kick.time;
   const Extent extent = measure_extent(liquid, matrix.rows, full_residual);
@@ -155,10 +154,9 @@ int PressureSolver::solve(Liquid& liquid, const Laplacian& matrix, const Kick& k
   Point* z = workspace.points;
   queue_copy<DeviceMemory, DeviceMemory>(z, liquid.fields[liquid.points], liquid.fields.size());
   const FixedPoint fixed(most_growth * extent.largest_residual, extent.rows);
-  TUNE(slight, 1e-3);
-  const double slight_gain = std::pow(slight * full_residual, 2) * static_cast<double>(extent.rows);
 
-  TUNE(verbose, 0);
+  const double slight_gain = std::pow(tolerance.speed * kick.pascals, 2) * static_cast<double>(extent.rows);
+
   double d_a_d = 0;
   double gained = 0;  // the square of the change so far, in the matrix's norm
   int iterations = 0;
@@ -179,10 +177,10 @@ int PressureSolver::solve(Liquid& liquid, const Laplacian& matrix, const Kick& k
     ++iterations;
     const double gain = step * products.z_r;
     gained += gain;
-    if (verbose) printf("%.2f/%.3f ", step, std::sqrt(gain / gained));
-    if (gain <= std::min(tolerance * tolerance * gained, slight_gain)) break;
+
+    if (gain <= std::min(tolerance.share * tolerance.share * gained, slight_gain)) break;
   }
-  if (verbose) printf("\n");
+
   return iterations;
 }
 

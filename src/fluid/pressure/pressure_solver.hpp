@@ -17,12 +17,17 @@ class PressureSolver {
     float* three_columns;
   };
 
+  /// The solve ends once an iteration has added less than both.
+  struct Tolerance {
+    double share;  ///< of the change of pressure, in the matrix's norm
+    double speed;  ///< m/s, rms, to the liquid's velocity
+  };
+
   PressureSolver(const FluidScene& scene, const Communicator& comm);
 
-  /// Adds the solution to `liquid.pressure`, and gives the count of iterations. It ends when one of them adds
-  /// less than the share `tolerance`, in the matrix's norm, and hardly moves the liquid. It uses up the
-  /// residual, and the `w` of `liquid.points`. Collective.
-  int solve(Liquid& liquid, const Laplacian& matrix, const Kick& kick, double tolerance,
+  /// Adds the solution to `liquid.pressure`, and gives the count of iterations. It uses up the residual, and
+  /// the `w` of `liquid.points`. Collective.
+  int solve(Liquid& liquid, const Laplacian& matrix, const Kick& kick, const Tolerance& tolerance,
             const Workspace& workspace, FreeBodies& bodies);
 
  private:

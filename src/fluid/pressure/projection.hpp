@@ -13,6 +13,7 @@ namespace slosh {
 struct Kick {
   float time;              ///< s; see StepPlan::kick_time
   float next_dt;           ///< s
+  float natural_dt;        ///< s
   float spacing;           ///< m
   float density;           ///< kg/m^3
   float pascals;           ///< the gradient of pressure that changes a velocity by 1 m/s
@@ -25,7 +26,6 @@ struct Kick {
   int substeps;            ///< of viscosity
   float diffusion;         ///< the viscosity times a substep, over the spacing squared
   bool no_slip;
-  float c[8];
 
   Kick(const FluidScene& scene, const Lattice& lattice, const StepPlan& plan);
 };

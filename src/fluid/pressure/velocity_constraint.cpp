@@ -2,7 +2,6 @@
 
 #include "fluid/forces/surface_tension.hpp"
 #include "fluid/forces/viscosity.hpp"
-#include "fluid/tune.hpp"
 
 namespace slosh {
 namespace {
@@ -30,6 +29,7 @@ Surroundings surroundings_of(const Liquid& liquid, const Inflow& inflow) {
 Kick::Kick(const FluidScene& scene, const Lattice& lattice, const StepPlan& plan)
     : time(static_cast<float>(plan.kick_time)),
       next_dt(static_cast<float>(plan.next_dt)),
+      natural_dt(static_cast<float>(plan.natural_dt)),
       spacing(static_cast<float>(scene.spacing)),
       density(static_cast<float>(scene.density)),
       pascals(static_cast<float>(scene.density * scene.spacing / plan.kick_time)),
@@ -44,22 +44,6 @@ Kick::Kick(const FluidScene& scene, const Lattice& lattice, const StepPlan& plan
   const double whole = scene.viscosity * plan.kick_time / (scene.spacing * scene.spacing);
   substeps = static_cast<int>(whole / stable_diffusion) + 1;
   diffusion = static_cast<float>(whole / substeps);
-  TUNE(hs, 2);
-  TUNE(hg, 1);
-  TUNE(xs, 2);
-  TUNE(xg, 2);
-  TUNE(os, 10);
-  TUNE(fbs, 0.5);
-  TUNE(fbg, 0.33);
-  TUNE(sv, 0.2);
-  c[0] = hs;
-  c[1] = hg;
-  c[2] = xs;
-  c[3] = xg;
-  c[4] = os;
-  c[5] = fbs;
-  c[6] = fbg;
-  c[7] = sv;
 }
 
 VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, const Surroundings& around,
@@ -107,7 +91,7 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
 }
 
 void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan,
-                               double tolerance) {
+                               bool is_first) {
   const Surroundings around = surroundings_of(liquid, inflow);
   const Kick kick(liquid.scene, liquid.lattice, plan);
   bodies_.look_ahead(liquid, time, plan);
@@ -117,8 +101,12 @@ void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time
   // The solve works in the two columns that are no longer needed.
   const PressureSolver::Workspace workspace{reinterpret_cast<Point*>(flow.roughness),
                                             reinterpret_cast<float*>(flow.outward)};
-  iterations_ =
-      solver_.solve(liquid, {around, columns.equation, kick.compliance}, kick, tolerance, workspace, bodies_);
+  // What a solve leaves is still there in the next step, so it can be rough. The first has no such past, and
+  // finds the pressure of liquid that already bears its weight.
+  const PressureSolver::Tolerance tolerance{is_first ? 1e-3 : 0.3,
+                                            1e-3 * liquid.scene.spacing / plan.natural_dt};
+  const Laplacian matrix{around, columns.equation, is_first ? kick.compliance / 100 : kick.compliance};
+  iterations_ = solver_.solve(liquid, matrix, kick, tolerance, workspace, bodies_);
 
   Point* points = liquid.fields[liquid.points];
   liquid.compute_and_share_w(

@@ -16,8 +16,8 @@ class VelocityConstraint {
       : bodies_(scene), solver_(scene, comm) {}
 
   /// Turns `velocity`, which gravity and the like have kicked, into that of the step from `time` on. Sets
-  /// `pressure`, `density` and the Ordering.
-  void apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan, double tolerance);
+  /// `pressure`, `density` and the Ordering. The first solve starts from no pressure.
+  void apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan, bool is_first);
   /// Sets only `density` and the Ordering. It spoils `velocity`.
   void classify(Liquid& liquid, const StepPlan& plan);
 

@@ -1,7 +1,6 @@
 #include "fluid/start/settling.hpp"
 
 #include "fluid/boundary/solid_stages.hpp"
-#include "fluid/tune.hpp"
 
 namespace slosh {
 
@@ -12,8 +11,7 @@ void settle(Liquid& liquid, Stepper& stepper, const StepPlan& first_plan) {
       !std::ranges::all_of(scene.fills, is_laid_by_us)) {
     return;
   }
-  TUNE(srounds, 20);
-  int most_rounds = srounds;
+  int most_rounds = 20;
   double crowding = HUGE_VAL;
   for (int round = 0; round < most_rounds; ++round) {
     const StepTotals totals = stepper.measure(first_plan);

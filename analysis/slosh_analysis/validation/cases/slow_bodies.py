@@ -58,8 +58,8 @@ def towed_sphere(trial: Trial) -> None:
         scene["probe"] = [{"name": "ball", "kind": "force", "on": "ball"}]
         probes = trial.run(scene, name).probes
         drag = -mean_after(probes, "ball_x", 0.6)
-        trial.require(f"drag after 0.6 s, {name}", drag, within=0.4, unit="N")
-        trial.require_between(f"that drag as a steady wake's, {name}", drag, 0.07, 0.4, unit="N")
+        trial.require(f"size of the drag, {name}", drag, within=0.4, unit="N")
+        trial.require_between(f"drag as that of a steady wake, {name}", drag, 0.07, 0.4, unit="N")
         axes.plot(probes["time"], -probes["ball_x"], label=name)
 
 

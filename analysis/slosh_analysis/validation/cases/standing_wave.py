@@ -76,5 +76,5 @@ def wave_decay(trial: Trial) -> None:
 
 CASES = [
     Case("standing-wave", "A standing wave", standing_wave, coarse=0.5, varied=True),
-    Case("wave-decay", "A standing wave over ten periods", wave_decay, coarse=0.6),
+    Case("wave-decay", "A standing wave over ten periods", wave_decay, coarse=0.8),
 ]

@@ -38,4 +38,4 @@ def wave_train(trial: Trial) -> None:
     trial.plot("wavelengths travelled", "height / theory").plot(travelled, height / HEIGHT)
 
 
-CASES = [Case("wave-train", "A regular wave over ten wavelengths", wave_train, coarse=0.6)]
+CASES = [Case("wave-train", "A regular wave over ten wavelengths", wave_train, coarse=1)]
