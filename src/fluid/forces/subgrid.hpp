@@ -35,7 +35,7 @@ struct Subgrid {
     mixing = min((eddies + (2.0F * shear_rate + 1.5F * frequency) * surface) * kick.time, splat(0.7F));
     ordering = 10.0F * shear_rate + frequency / 40.0F;
     // In an impact, to expand against the pressure would add energy. There the density constraint acts alone.
-    const Real calm = ramp(frequency * kick.natural_dt, 0.4F, 0.2F);
+    const Real calm = kick.returns_volume ? ramp(frequency * kick.natural_dt, 0.4F, 0.2F) : Real{};
     volume_return = calm * min((0.5F * shear_rate + 0.6F * frequency) * kick.time, splat(0.2F));
     // Without it, waves on more than 30 particles of depth grow by 0.1% a period.
     surface_viscosity = 0.25F * kick.density * kick.spacing * frequency;

@@ -93,7 +93,8 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
 void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan,
                                bool is_first) {
   const Surroundings around = surroundings_of(liquid, inflow);
-  const Kick kick(liquid.scene, liquid.lattice, plan);
+  Kick kick(liquid.scene, liquid.lattice, plan);
+ kick.returns_volume = !is_first;
   bodies_.look_ahead(liquid, time, plan);
   const Columns columns = set_up_equation(liquid, around, kick);
   const LocalFlow& flow = columns.flow;
