@@ -57,10 +57,12 @@ class LiquidStepControl final : public StepControl {
     chosen_ = longest_step(pacing, plan_.dt, most_growth * chosen_);
     // The time that the flow takes over two spacings; in calm water, where nothing collides, none.
     plan_.sensor_time = 2 * chosen_ * std::min(chosen_ / crossing_step(scene_, pacing.top_speed), 1.0);
-    if (pacing.mean_compression > scene_.solver.compression)
-      iterations_ = std::min(iterations_ + 1, most_iterations);
-    if (pacing.mean_compression < scene_.solver.compression / 2)
-      iterations_ = std::max(iterations_ - 1, fewest_iterations);
+    // What N iterations leave falls about as 1 / N^2.
+    const double excess = pacing.mean_compression / scene_.solver.compression;
+    if (excess > 1)
+      iterations_ =
+          static_cast<int>(std::min<double>(std::ceil(iterations_ * std::sqrt(excess)), most_iterations));
+    if (excess < 0.5) iterations_ = std::max(iterations_ - 1, fewest_iterations);
     replan();
   }
 
@@ -119,7 +121,7 @@ class LiquidStepControl final : public StepControl {
 
   const FluidScene& scene_;
   double chosen_ = 0;  ///< s; the step after the coming one, unless the scene fixes it
-  int iterations_ = fewest_iterations;
+  int iterations_ = most_iterations;
 };
 
 /// A step that suits the scene's liquid at `speed`, and the longest that it may fix.
