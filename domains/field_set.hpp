@@ -101,7 +101,7 @@ class FieldSet {
   /// Adds rows with undefined contents, and gives the first.
   int grow(std::int64_t count);
   /// Adds a row for each of `arrays`, which holds the persistent fields by name. Those that it lacks
- /// start at zero, but for the id and the position.
+  /// start at zero, but for the id and the position.
   void append(const HostArrays& arrays);
 
   Rows rows() const { return layout(live_.data()); }

@@ -6,7 +6,7 @@ from slosh_analysis.validation.cases import all_cases
 from slosh_analysis.validation.results import trial_text
 from slosh_analysis.validation.runner import conduct
 
-# The figures that docs/validation.md lists under "What falls short". Every other one of these cases must hold.
+# The figures that docs/validation.md lists under "What falls short". All others must hold.
 KNOWN_MISSES = {
     "martin-moyce": {"front at T = 1.2"},
     "towed-sphere": {"drag as that of a steady wake, shallow", "drag as that of a steady wake, deep"},

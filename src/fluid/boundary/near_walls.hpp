@@ -98,9 +98,11 @@ class NearWalls {
   /// Records that `face` presses on the pack, and moves it by `ticks`. The rest is for wetted_area.hpp.
   SLOSH_FN void record_pressure(int face, Vector ticks, Real area, Real pressure, Real surface) const {
     record(face, ticks);
-    for (int k = 0; k < lanes; ++k)
-      walls_.accumulator.add(first_ + k, LoadSlots::unexplained,
-                             lane_of(ticks, k) * -LoadSlots::units_per_tick);
+    for (int k = 0; k < lanes; ++k) {
+      if (lane(area, k) > 0)
+        walls_.accumulator.add(first_ + k, LoadSlots::unexplained,
+                               lane_of(ticks, k) * -LoadSlots::units_per_tick);
+    }
     if (face < face_count) return;
     PackContacts::Plane& plane = contacts()->planes[face - face_count];
     plane.area = area;
@@ -133,8 +135,10 @@ class NearWalls {
     if (face >= face_count) {
       contacts()->planes[face - face_count].pushed += ticks;
     } else if (walls_.position != nullptr) {
-      for (int k = 0; k < lanes; ++k)
-        walls_.record_row(first_ + k, face, {lane(ticks.x, k), lane(ticks.y, k), lane(ticks.z, k)});
+      // Lanes past the last row hold anything, and have no faces.
+      for (int k = 0; k < lanes; ++k) {
+        if (walls_.near[first_ + k] != 0) walls_.record_row(first_ + k, face, lane_of(ticks, k));
+      }
     }
     return ticks;
   }

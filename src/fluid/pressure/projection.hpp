@@ -26,8 +26,8 @@ struct Kick {
   int substeps;            ///< of viscosity
   float diffusion;         ///< the viscosity times a substep, over the spacing squared
   bool no_slip;
- /// Not in the first kick: until the density constraint has run, a high density is disorder.
- bool returns_volume = true;
+  /// Not in the first kick: until the density constraint has run, a high density is disorder.
+  bool returns_volume = true;
 
   Kick(const FluidScene& scene, const Lattice& lattice, const StepPlan& plan);
 };

@@ -94,7 +94,7 @@ void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time
                                bool is_first) {
   const Surroundings around = surroundings_of(liquid, inflow);
   Kick kick(liquid.scene, liquid.lattice, plan);
- kick.returns_volume = !is_first;
+  kick.returns_volume = !is_first;
   bodies_.look_ahead(liquid, time, plan);
   const Columns columns = set_up_equation(liquid, around, kick);
   const LocalFlow& flow = columns.flow;
