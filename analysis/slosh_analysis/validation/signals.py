@@ -43,12 +43,8 @@ def mean_after(table: Table, column: str, start: float) -> float:
 def running_mean(time: Array, values: Array, window: float) -> Array:
     """Over `window` about each time. A value stands for the step that ends at its time."""
     integral = np.concatenate([[0], np.cumsum(np.diff(time) * values[1:])])
-    return (
-        np.asarray(
-            np.interp(time + window / 2, time, integral) - np.interp(time - window / 2, time, integral)
-        )
-        / window
-    )
+    after, before = (np.interp(time + side * window / 2, time, integral) for side in (1, -1))
+    return np.asarray((after - before) / window)
 
 
 def worst(errors: ArrayLike) -> float:

@@ -94,7 +94,7 @@ class CellHierarchy {
     std::int64_t level;
     BlockKey key;
 
-    auto operator<=>(const Name&) const = default;
+    auto operator<=>(const Name&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
   };
 
   void arrange(const Domain& domain, int levels);
