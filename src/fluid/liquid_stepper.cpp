@@ -62,6 +62,8 @@ class LiquidStepper final : public Stepper {
       kick(plan, true);
       totals.loads = reduce(plan, 0).loads;
     }
+    // The first step goes on from the particles as they were given.
+    fill_with(liquid_.ordering().rate, liquid_.fields.size(), 0.0F);
   }
 
   int pressure_iterations() const override { return velocity_constraint_.iterations(); }

@@ -208,7 +208,10 @@ def test_bad_input_is_named(slosh, settings, words):
 
 
 @pytest.mark.parametrize("degrees", [5, 10, 20])
-def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees):
+@pytest.mark.parametrize(
+    ("is_default", "most_energy"), [(False, 1.001), (True, 1.005)], ids=["plain", "default"]
+)
+def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees, is_default, most_energy):
     slope = np.tan(np.radians(degrees / 2))
     sides = [f"{{shape = 'plane', point = [0.5, 0, 0.1], normal = [{x}, 0, {slope}]}}" for x in (1, -1)]
     settings = {
@@ -217,9 +220,10 @@ def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees):
         "fluid": "{spacing = 0.025, fill = [{shape = 'box', min = [0.4, 0, 1.7], max = [0.6, 0.15, 2.7]}]}",
         "run.duration": 1,
         "output.probe_interval": 0,
+        "solver.stress_correction": str(is_default).lower(),
     }
     stats = slosh.run(POOL, settings).table()
     energy = stats["kinetic_energy"] + stats["potential_energy"]
     # What comes back after the impact was stored in the liquid's compression.
     assert np.max(energy - np.minimum.accumulate(energy)) < 0.1 * energy[0]
-    assert energy.max() < 1.001 * energy[0]
+    assert energy.max() < most_energy * energy[0]

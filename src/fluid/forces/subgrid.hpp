@@ -15,7 +15,8 @@ struct Subgrid {
   Real mixing;
 
   Real ordering;           ///< 1/s; how fast the density constraint evens out the particles' arrangement
-  Real volume_return;      ///< the share of a compression or an expansion that the coming step undoes
+  Real expansion;          ///< the share of a compression that the coming step undoes
+  Real contraction;        ///< and of a swelling
   Real surface_viscosity;  ///< Pa for each m/s per spacing of stretching across the surface
 
   /// `gradient` is that of the velocity, in m/s per spacing, and `pressure_gradient` is in Pa per spacing.
@@ -30,13 +31,19 @@ struct Subgrid {
     // The constants are about the least with which disorder does not grow, in the cases of
     // docs/validation.md.
     smoothing = min((2.0F * shear_rate + frequency) * kick.time, splat(1));
-    // A `mixing` of 1 in each kick is a viscosity of a tenth of the spacing squared over its time.
+    // A `mixing` of 1 in each kick is a viscosity of about a tenth of the spacing squared over its time.
     const Real eddies = 10 * kick.eddy_viscosity * shear_rate;
-    mixing = min((eddies + (2.0F * shear_rate + 1.5F * frequency) * surface) * kick.time, splat(0.7F));
+    // The surface's errors add energy where it is strained faster than ripples can level it.
+    const Real torn = min(50.0F * shear_rate / (frequency + 1e-20F), splat(15));
+    mixing = min((eddies + (torn * shear_rate + 1.5F * frequency) * surface) * kick.time, splat(0.7F));
     ordering = 10.0F * shear_rate + frequency / 40.0F;
-    // In an impact, to expand against the pressure would add energy. There the density constraint acts alone.
-    const Real calm = kick.returns_volume ? ramp(frequency * kick.natural_dt, 0.4F, 0.2F) : Real{};
-    volume_return = calm * min((0.5F * shear_rate + 0.6F * frequency) * kick.time, splat(0.2F));
+    // To expand against the pressure adds energy. So shear, which makes a lattice seem denser, does not
+    // hasten
+    // that, and in an impact the density constraint acts alone.
+    const Real calm = ramp(frequency * kick.natural_dt, 0.4F, 0.2F);
+    const float time = kick.returns_volume ? kick.time : 0;
+    expansion = calm * min(0.5F * frequency * time, splat(0.2F));
+    contraction = calm * min(0.5F * (shear_rate + frequency) * time, splat(0.2F));
     // Without it, waves on more than 30 particles of depth grow by 0.1% a period.
     surface_viscosity = 0.25F * kick.density * kick.spacing * frequency;
   }

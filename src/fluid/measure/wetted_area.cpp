@@ -159,7 +159,6 @@ void sum_pressure_pushes(const Liquid& liquid) {
 
 void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<const std::int64_t> totals,
                     double newtons) {
-  constexpr double most_share = 0.2;  // more than this is no error of the areas
   const FluidScene& scene = liquid.scene;
   const std::vector<Solid>& solids = scene.solids->solids;
 
@@ -180,6 +179,7 @@ void close_momentum(Load& load, int surface, const Liquid& liquid, std::span<con
   const bool is_held = all != Vec3d{} || scene.tank.period().any();
   if (is_held && surface >= face_count && !solids[surface - face_count].is_endless()) return;
   if (!is_held) all = of_bounded;
+  const double most_share = is_held ? 0.2 : 2;  // in a tank, more is no error of the areas
   for (int solid = 0; solid < std::ssize(solids); ++solid) {
     Load mended;
     close_wetted_area(mended, solid, liquid, totals);

@@ -56,8 +56,8 @@ SLOSH_FN Real wanted_divergence(const Kick& kick, const Neighborhood& neighborho
   const Real of_step =
       0.5F * kick.next_dt / kick.spacing * mean_moment * gradient.contracted(gradient.transposed());
   // Errors of volume must not add up. Near the surface a low density is no error.
-  const Real of_volume = subgrid.volume_return * (kick.spacing / kick.time) *
-                         (compression > 0.0F ? compression : inside * compression);
+  const Real of_volume = (compression > 0.0F ? subgrid.expansion : inside * subgrid.contraction) *
+                         compression * (kick.spacing / kick.time);
   return neighborhood.bulk * (of_shear + of_step) + of_volume;
 }
 
