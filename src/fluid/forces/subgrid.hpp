@@ -38,8 +38,7 @@ struct Subgrid {
     mixing = min((eddies + (torn * shear_rate + 1.5F * frequency) * surface) * kick.time, splat(0.7F));
     ordering = 10.0F * shear_rate + frequency / 40.0F;
     // To expand against the pressure adds energy. So shear, which makes a lattice seem denser, does not
-    // hasten
-    // that, and in an impact the density constraint acts alone.
+    // hasten that, and in an impact the density constraint acts alone.
     const Real calm = ramp(frequency * kick.natural_dt, 0.4F, 0.2F);
     const float time = kick.returns_volume ? kick.time : 0;
     expansion = calm * min(0.5F * frequency * time, splat(0.2F));

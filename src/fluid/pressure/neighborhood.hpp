@@ -158,7 +158,10 @@ struct Neighborhood {
     // Disorder alone can make a particle lopsided, or short of neighbours, but not both.
     const Real opening = length(gap);
     // Far from the air it takes a real hole, as a false surface there would be a spike of pressure.
-    const Real least = 0.6F - 0.35F * min(2.0F * was_near, splat(1));
+    const Real far = max(1.0F - 2.0F * was_near, Real{});
+    const Real least = 0.25F + 0.35F * far;
+    // The moment says little in a corner, where a false surface would draw in ever more liquid.
+    lack *= 1.0F - far * ramp(density, 0.9F, 0.97F);
     const Real lopsided = smooth_ramp((opening / units.surface_gap - least) / (0.85F - least), 0, 1);
     const Real missing = max(smooth_ramp(short_of, 0, 0.75F), smooth_ramp(lack, 0.35F, 1));
     const Real thin = ramp(lack, 1.35F, 1.95F);
