@@ -63,7 +63,7 @@ Forecast forecast(const FluidScene& scene) {
 
   Forecast forecast;
   forecast.particles = filled.particles;
-  forecast.bytes_per_particle = (scene.solver.is_plain() ? 125 : 245) + 2.3 * neighbors * filled.crowding;
+  forecast.bytes_per_particle = (scene.solver.is_plain() ? 125 : 280) + 2.3 * neighbors * filled.crowding;
   forecast.time_step = plan.dt;
   forecast.bounds = scene.tank.exists() ? scene.tank.box : filled.bounds;
   forecast.spacing = scene.spacing;
