@@ -90,7 +90,7 @@ class LiquidStepControl final : public StepControl {
  private:
   // Of the density constraint. What more than these would mend, the velocity constraint does sooner.
   static constexpr int fewest_iterations = 3;
-  static constexpr int most_iterations = 10;
+  static constexpr int most_iterations = 8;
 
   void begin(const Pacing& pacing) {
     chosen_ = longest_step(pacing, 0, HUGE_VAL);
