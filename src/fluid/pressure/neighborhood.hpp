@@ -132,9 +132,13 @@ struct Neighborhood {
     const Real room = max(1.0F - walled, splat(0.3F));
     const Real joined = around.inflow.has_joined(first);
     const Real filled = units.volume * sum_of_w / room;
-    classify(filled, joined * (1.0F - filled) / (1 - units.surface_density),
-             joined * (1.0F - pair_moment.trace() / (3.0F * room * room)) / units.surface_lack, was_near,
-             units);
+    // The moment says little in a full corner, where a false surface would draw in ever more liquid.
+    const Real cornered = ramp(walled, 0.25F, 0.35F) * (1.0F - confined) * ramp(density, 0.9F, 0.97F) *
+                          max(1.0F - 2.0F * was_near, Real{});
+    classify(
+        filled, joined * (1.0F - filled) / (1 - units.surface_density),
+        joined * (1.0F - cornered) * (1.0F - pair_moment.trace() / (3.0F * room * room)) / units.surface_lack,
+        was_near, units);
   }
 
   /// Turns the sum of k r times each difference, with the walls' and the air's terms, into a gradient.
@@ -158,10 +162,7 @@ struct Neighborhood {
     // Disorder alone can make a particle lopsided, or short of neighbours, but not both.
     const Real opening = length(gap);
     // Far from the air it takes a real hole, as a false surface there would be a spike of pressure.
-    const Real far = max(1.0F - 2.0F * was_near, Real{});
-    const Real least = 0.25F + 0.35F * far;
-    // The moment says little in a corner, where a false surface would draw in ever more liquid.
-    lack *= 1.0F - far * ramp(density, 0.9F, 0.97F);
+    const Real least = 0.6F - 0.35F * min(2.0F * was_near, splat(1));
     const Real lopsided = smooth_ramp((opening / units.surface_gap - least) / (0.85F - least), 0, 1);
     const Real missing = max(smooth_ramp(short_of, 0, 0.75F), smooth_ramp(lack, 0.35F, 1));
     const Real thin = ramp(lack, 1.35F, 1.95F);
