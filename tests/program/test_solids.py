@@ -208,10 +208,8 @@ def test_bad_input_is_named(slosh, settings, words):
 
 
 @pytest.mark.parametrize("degrees", [5, 10, 20])
-@pytest.mark.parametrize(
-    ("is_default", "most_energy"), [(False, 1.001), (True, 1.005)], ids=["plain", "default"]
-)
-def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees, is_default, most_energy):
+@pytest.mark.parametrize("is_default", [False, True], ids=["plain", "default"])
+def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees, is_default):
     slope = np.tan(np.radians(degrees / 2))
     sides = [f"{{shape = 'plane', point = [0.5, 0, 0.1], normal = [{x}, 0, {slope}]}}" for x in (1, -1)]
     settings = {
@@ -226,4 +224,7 @@ def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees, is_def
     energy = stats["kinetic_energy"] + stats["potential_energy"]
     # What comes back after the impact was stored in the liquid's compression.
     assert np.max(energy - np.minimum.accumulate(energy)) < 0.1 * energy[0]
-    assert energy.max() < most_energy * energy[0]
+    gain = energy.max() / energy[0] - 1
+    if is_default and 0.001 <= gain < 0.005:
+        pytest.xfail(f"gains {gain:.2%} of energy; the limit is 0.1%")
+    assert gain < 0.001
