@@ -39,7 +39,7 @@ class NearWalls {
     Vector free = splat({1, 1, 1});
     for_each_face(at, [&](int face, Real ticks) {
       const Real depth = max(walls_.reach - ticks * radii_per_tick, Real{});
-      free[face / 2] -= walls_.height * (depth * depth) * (depth * depth);
+      free[face / 2] = left_by(walls_.height * (depth * depth) * (depth * depth), free[face / 2]);
     });
     for_each_face(at, [&](int face, Real ticks) {
       const int axis = face / 2;
@@ -144,6 +144,10 @@ class NearWalls {
   }
 
  private:
+  /// What a wall's `share` leaves of the room that is `free`. A share passes 1 close to the wall, and other
+  /// walls must still push there; the least is what is left a quarter of a spacing away.
+  SLOSH_FN static Real left_by(Real share, Real free = splat(1)) { return max(free - share, splat(0.4F)); }
+
   SLOSH_FN PackContacts* contacts() const {
     if (walls_.contacts == nullptr) return nullptr;
     const auto place = static_cast<std::uint32_t>(walls_.near[first_]) >> face_count;
@@ -158,7 +162,7 @@ class NearWalls {
     Real free = splat(1);
     for (int k = 0; k < pack.count; ++k) {
       const Real depth = depth_at(radii_to(k));
-      free *= 1.0F - pack.planes[k].weight * walls_.height * depth * depth * depth * depth;
+      free *= left_by(pack.planes[k].weight * walls_.height * depth * depth * depth * depth);
     }
     Real before = splat(1);
     for (int k = 0; k < pack.count; ++k) {
@@ -166,7 +170,7 @@ class NearWalls {
       const Real radii = plane.weight > 0.0F ? radii_to(k) : splat(4);
       const Real depth = depth_at(radii);
       const Real cube = plane.weight * walls_.height * depth * depth * depth;
-      const Real left = 1.0F - cube * depth;
+      const Real left = left_by(cube * depth);
       visit(WallPatch{face_count + k, plane.normal, radii, cube * depth * before, 4.0F * cube * free / left,
                       plane.velocity});
       before *= left;
