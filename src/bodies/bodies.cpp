@@ -75,8 +75,9 @@ Mover Bodies::kicked(std::size_t solid) const {
   if (!body) return mover;
   const State& state = states_[solid];
   const Rotation& tank = tank_pose_.rotation;
-  mover.mobility =
-      made_up(Matrix::scalar(body->mass + state.skin.mass), state.load.film_mass.turned(tank)).inverse();
+  const Matrix film =
+      state.load.film_mass + Matrix::scalar(state.load.film_grip * state.load.film_mass.trace());
+  mover.mobility = made_up(Matrix::scalar(body->mass + state.skin.mass), film.turned(tank)).inverse();
   const Matrix inertia = (body->inertia + state.skin.inertia).turned(mover.pose.rotation);
   mover.turn_mobility = made_up(inertia, state.load.film_inertia.turned(tank)).inverse();
   mover.turn_mobility = body->free_turns * mover.turn_mobility * body->free_turns;
@@ -145,11 +146,14 @@ void Bodies::add_impulse(int solid, const Vec3d& impulse, const Vec3d& moment) {
 
 void Bodies::expect_load(int solid, const Load& load, double kick_time) {
   State& state = states_[solid];
-  state.expected_force = tank_pose_.rotation(load.force);
-  state.expected_torque = tank_pose_.rotation(load.torque);
-  state.owed_impulse += state.expected_force * kick_time;
-  state.owed_moment += state.expected_torque * kick_time;
-  state.load = {{}, {}, load.film_mass, load.film_inertia};
+  // What the solve did not foresee is paid in full, but only a part of it is expected again. That is as
+  // accurate for a smooth load, and a blow is not given twice.
+  constexpr double passing = 0.5;
+  state.owed_impulse += tank_pose_.rotation(load.force) * kick_time;
+  state.owed_moment += tank_pose_.rotation(load.torque) * kick_time;
+  state.expected_force = tank_pose_.rotation(load.force) - state.owed_impulse * (passing / kick_time);
+  state.expected_torque = tank_pose_.rotation(load.torque) - state.owed_moment * (passing / kick_time);
+  state.load = {{}, {}, load.film_mass, load.film_inertia, load.film_grip};
 }
 
 void Bodies::move_free_bodies() {
@@ -253,6 +257,7 @@ std::vector<double> Bodies::expected_loads() const {
     for (const Vec3d& v :
          {state.expected_force, state.expected_torque, state.owed_impulse, state.owed_moment})
       numbers.insert(numbers.end(), {v.x, v.y, v.z});
+    numbers.push_back(state.load.film_grip);
   }
   return numbers;
 }
@@ -264,6 +269,7 @@ void Bodies::restore_expected_loads(const std::vector<double>& numbers) {
          {&state.expected_force, &state.expected_torque, &state.owed_impulse, &state.owed_moment}) {
       for (int axis = 0; axis < 3; ++axis) (*v)[axis] = numbers.at(next++);
     }
+    state.load.film_grip = numbers.at(next++);
   }
 }
 

@@ -12,6 +12,7 @@ struct Load {
   Vec3d torque;  ///< N m, about the solid's centre
   /// The inertia of the film of liquid that presses on it: kg, and kg m^2.
   Matrix film_mass, film_inertia;
+  double film_grip = 0;  ///< the share of the film that friction takes along; `film_inertia` has it already
 };
 
 /// A velocity and a spin, or a change of them.

@@ -98,7 +98,7 @@ class LiquidStepper final : public Stepper {
   }
 
   StepTotals reduce(const StepPlan& plan, unsigned requests) {
-    if (liquid_.scene.solids->anything_floats()) sum_wetting(liquid_);
+    if (liquid_.scene.solids->anything_floats()) sum_wetting(liquid_, plan);
     sum_wetted_area(liquid_);
     sum_pressure_pushes(liquid_);
     sum_contact_loads(liquid_);

@@ -5,25 +5,31 @@
 namespace slosh {
 namespace {
 
-SLOSH_FN void add_outer(const AccumulatorView& accumulator, int row, int slot, const Vec3f& a, float weight) {
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j <= i; ++j) {
-      accumulator.add(row, slot++,
-                      static_cast<std::int64_t>(a[i] * a[j] * weight * LoadSlots::units_per_particle));
-    }
-  }
+SLOSH_FN void add_symmetric(const AccumulatorView& accumulator, int row, int slot, const Matrix3<float>& m) {
+  const float lower[] = {m.x.x, m.y.x, m.y.y, m.z.x, m.z.y, m.z.z};
+  for (const float entry : lower)
+    accumulator.add(row, slot++, static_cast<std::int64_t>(entry * LoadSlots::units_per_particle));
 }
 
-Matrix read_outer(const std::int64_t* sums) {
+Matrix read_symmetric(const std::int64_t* sums) {
   const Vec3<std::int64_t> x{sums[0], sums[1], sums[3]};
   const Vec3<std::int64_t> y{sums[1], sums[2], sums[4]};
   const Vec3<std::int64_t> z{sums[3], sums[4], sums[5]};
   return Matrix{x.as<double>(), y.as<double>(), z.as<double>()} * (1 / LoadSlots::units_per_particle);
 }
 
+/// See Load. The default liquid's friction acts on a body a step late, which a light one could not bear.
+double film_grip(const FluidScene& scene, const StepPlan& plan) {
+  constexpr double of_gaps = 0.2;  // for the wall law, and gap_drag
+  if (scene.solver.is_plain()) return 0;
+  return of_gaps +
+         (scene.tank.no_slip ? 3 * scene.viscosity * plan.kick_time / std::pow(scene.spacing, 2) : 0);
+}
+
 }  // namespace
 
-void sum_wetting(const Liquid& liquid) {
+void sum_wetting(const Liquid& liquid, const StepPlan& plan) {
+  const auto grip = static_cast<float>(film_grip(liquid.scene, plan));
   PackContacts* packs = liquid.contacts.data();
   const Vec3d* position = liquid.fields[FieldSet::position];
   const SolidPushes pushes = liquid.solid_pushes();
@@ -37,9 +43,14 @@ void sum_wetting(const Liquid& liquid) {
           const int surface = plane.surface[which];
           if (wet <= 0 || surface < face_count) return;
           const Vec3f normal = lane_of(plane.normal, which);
-          add_outer(pushes.accumulator, row, LoadSlots::of(surface) + LoadSlots::wetting, normal, wet);
-          add_outer(pushes.accumulator, row, LoadSlots::of(surface) + LoadSlots::wetting_moment,
-                    cross(pushes.arm(surface, position[row]), normal), wet);
+          const Vec3f arm = pushes.arm(surface, position[row]);
+          using Moment = Matrix3<float>;
+          add_symmetric(pushes.accumulator, row, LoadSlots::of(surface) + LoadSlots::wetting,
+                        Moment::outer(normal) * wet);
+          add_symmetric(pushes.accumulator, row, LoadSlots::of(surface) + LoadSlots::wetting_moment,
+                        (Moment::outer(cross(arm, normal)) +
+                         (Moment::scalar(dot(arm, arm)) - Moment::outer(arm)) * grip) *
+                            wet);
         });
       });
 }
@@ -97,8 +108,9 @@ Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>&
   const double newtons =
       -mass / (LoadSlots::units_per_tick * liquid.lattice.ticks_per_metre() * plan.dt * plan.kick_time);
   Load load{vector(LoadSlots::push) * newtons, vector(LoadSlots::moment) * (newtons * lever),
-            read_outer(sums + LoadSlots::wetting) * (film_layers * mass),
-            read_outer(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever)};
+            read_symmetric(sums + LoadSlots::wetting) * (film_layers * mass),
+            read_symmetric(sums + LoadSlots::wetting_moment) * (film_layers * mass * lever * lever),
+            film_grip(liquid.scene, plan)};
   if (liquid.scene.solver.is_plain()) return load;
   if (surface >= face_count) close_wetted_area(load, surface - face_count, liquid, totals);
   close_momentum(load, surface, liquid, totals, newtons);
@@ -106,7 +118,7 @@ Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>&
 }
 
 void Floating::apply_load(Liquid& liquid, const StepPlan& plan, int iteration) {
-  if (iteration == 0) sum_wetting(liquid);
+  if (iteration == 0) sum_wetting(liquid, plan);
   sum_contact_loads(liquid);
   std::vector<std::int64_t> totals = liquid.load_sums.totals();
   liquid.domain.comm().sum(totals);

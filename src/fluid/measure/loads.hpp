@@ -10,7 +10,7 @@ namespace slosh {
 void sum_contact_loads(Liquid& liquid);
 
 /// Adds the liquid that wets each solid to the accumulator.
-void sum_wetting(const Liquid& liquid);
+void sum_wetting(const Liquid& liquid, const StepPlan& plan);
 
 /// The load on a surface of LoadSlots, from the `totals` of all ranks' ledgers.
 Load load_on(int surface, const Liquid& liquid, const std::vector<std::int64_t>& totals,
