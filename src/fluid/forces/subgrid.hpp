@@ -14,6 +14,7 @@ struct Subgrid {
   /// surface.
   Real mixing;
 
+  Real frequency;          ///< 1/s, of a ripple a few spacings long: sqrt(g / spacing) under gravity
   Real ordering;           ///< 1/s; how fast the density constraint evens out the particles' arrangement
   Real expansion;          ///< the share of a compression that the coming step undoes
   Real contraction;        ///< and of a swelling
@@ -24,9 +25,10 @@ struct Subgrid {
                    Real near_surface) {
     const Tensor strain = gradient + gradient.transposed();
     const Real shear_rate = rough_sqrt(0.5F * strain.contracted(strain) + 1e-24F) / kick.spacing;
-    // That of a ripple a few spacings long: sqrt(g / spacing) under gravity.
-    const Real frequency =
+    frequency =
         rough_sqrt((length(pressure_gradient) + kick.capillary * near_surface) / kick.density) / kick.spacing;
+
+    const Real strained = shear_rate / (frequency + 1e-20F);
 
     // The constants are about the least with which disorder does not grow, in the cases of
     // docs/validation.md.
@@ -34,9 +36,13 @@ struct Subgrid {
     // A `mixing` of 1 in each kick is a viscosity of about a tenth of the spacing squared over its time.
     const Real eddies = 10 * kick.eddy_viscosity * shear_rate;
     // The surface's errors add energy where it is strained faster than ripples can level it.
-    const Real torn = min(50.0F * shear_rate / (frequency + 1e-20F), splat(15));
+    const Real torn = min(50.0F * strained, splat(15));
     mixing = min((eddies + (torn * shear_rate + 1.5F * frequency) * surface) * kick.time, splat(0.7F));
-    ordering = 10.0F * shear_rate + frequency / 40.0F;
+    // Disorder adds energy where inertia outweighs viscosity, and the more where strain outruns the ripples.
+    const Real inertial =
+        ramp(shear_rate * (kick.time / (kick.diffusion * static_cast<float>(kick.substeps) + 1e-20F)), 1, 10);
+    ordering =
+        (5.0F + inertial * (5.0F + 15.0F * ramp(strained, 0.05F, 0.2F))) * shear_rate + frequency / 40.0F;
     // To expand against the pressure adds energy. So shear, which makes a lattice seem denser, does not
     // hasten that, and in an impact the density constraint acts alone.
     const Real calm = ramp(frequency * kick.natural_dt, 0.4F, 0.2F);
@@ -49,17 +55,19 @@ struct Subgrid {
 };
 
 /// The change of `velocity` in a gap that one layer of particles fills, which is recorded as the walls' load.
-/// Pressure there is too coarse to keep energy, and a wedge would speed up its jet without end.
+/// Pressure there is too coarse to keep energy: a wedge would speed up its jet, and still water would stir.
 SLOSH_FN Vector gap_drag(const Surroundings& around, const NearWalls& near, const Vec3<Word>& at,
-                         const Kick& kick, Real confined, const Vector& velocity) {
+                         const Kick& kick, const Neighborhood& neighborhood, const Subgrid& subgrid,
+                         const Vector& velocity) {
   constexpr float coefficient = 0.15F;  // a third of it lets a wedge of 3 degrees gain energy
   Vector sum{};
-  if (!any(confined > 0.0F)) return sum;
+  if (!any(neighborhood.narrow > 0.0F)) return sum;
   near.for_each(at, [&](const WallPatch& wall) {
     const Vector sliding = sliding_along(wall, velocity);
-    const Real share =
-        coefficient * WallFace(wall, around.units).area * length(sliding) * (kick.time / kick.spacing);
-    const Vector change = sliding * (-confined * min(share, splat(0.25F)));
+    const Real area = WallFace(wall, around.units).area;
+    const Real rate = coefficient * neighborhood.confined * area * length(sliding) / kick.spacing +
+                      neighborhood.narrow * ramp(area, 0, 0.25F) * subgrid.frequency;
+    const Vector change = sliding * -min(rate * kick.time, splat(0.25F));
     sum += change;
     near.record(wall.face, change * splat(kick.ticks_per_speed));
   });

@@ -14,7 +14,7 @@ struct FlowSums {
   Vector pressure_moment{};
 };
 
-/// What the walls make of a smooth flow, in m/s.
+/// What the walls make of a smooth flow, in m/s. The excess includes the plug of a gap too narrow to enter.
 struct WallApproach {
   Vector smooth{};  ///< see LocalFlow::smooth_approach
   Vector excess{};  ///< of WallFace::area over the wetted area, which is what should stop the liquid
@@ -25,22 +25,31 @@ struct WallApproach {
 
 SLOSH_FN WallApproach approach_walls(const Surroundings& around, const NearWalls& near, const Vec3<Word>& at,
                                      const Kick& kick, const Neighborhood& neighborhood,
-                                     const Vector& velocity, const Vector& kicked, const Tensor& gradient) {
+                                     const Vector& velocity, const Vector& kicked,
+                                     const Tensor& of_velocity) {
+  const Tensor gradient = of_velocity * (1.0F - neighborhood.narrow);  // across a narrow gap it is noise
   WallApproach approach;
+  Real areas = splat(1e-9F);
+  Vector moving{};
   near.for_each(at, [&](const WallPatch& wall) {
     const WallFace face(wall, around.units);
     const Real wetted = neighborhood.wetted_area(wall, face);
-
     near.note_area(wall.face, wetted);
     const Real curving =
         0.5F * kick.next_dt / kick.spacing * dot(wall.normal, gradient * sliding_along(wall, velocity));
     const Real stretching = face.distance * dot(wall.normal, gradient * wall.normal);
     approach.smooth += wall.normal * (face.area * face.distance * (stretching + curving));
+    areas += face.area;
+    moving += wall.velocity * face.area;
     approach.curving += face.area * curving;
     approach.excess += wall.normal * (face.area - wetted);
     approach.excess_flux +=
         (face.area - wetted) * (dot(kicked - wall.velocity, wall.normal) - stretching - curving);
   });
+  // Between narrow walls, what no neighbour and no air fills is as good as wall.
+  const Vector plug = (neighborhood.gap - neighborhood.air_face - approach.excess) * neighborhood.narrow;
+  approach.excess += plug;
+  approach.excess_flux += dot(plug, kicked - moving / areas);
   return approach;
 }
 
@@ -55,10 +64,11 @@ SLOSH_FN Real wanted_divergence(const Kick& kick, const Neighborhood& neighborho
   // A straight step along curved paths changes the volume, in its second order.
   const Real of_step =
       0.5F * kick.next_dt / kick.spacing * mean_moment * gradient.contracted(gradient.transposed());
-  // Errors of volume must not add up. Near the surface a low density is no error.
+  // Errors of volume must not add up. Near the surface a low density is no error, and between narrow walls no
+  // density is.
   const Real of_volume = (compression > 0.0F ? subgrid.expansion : inside * subgrid.contraction) *
                          compression * (kick.spacing / kick.time);
-  return neighborhood.bulk * (of_shear + of_step) + of_volume;
+  return neighborhood.bulk * (of_shear + of_step) + of_volume * (1.0F - neighborhood.narrow);
 }
 
 }  // namespace
@@ -96,13 +106,14 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
         const WallApproach approach =
             approach_walls(around, near, self.at, kick, neighborhood, velocity, kicked, gradient);
 
-        const Vector last_gradient = pressure_gradient(around, near, self.at, kick, neighborhood,
-                                                       sums.pressure_moment, self.w, kicked, approach.smooth);
+        const Vector last_gradient = pressure_gradient(
+            units, neighborhood, sums.pressure_moment,
+            gradient_of_walls(around, near, self.at, kick, neighborhood, kicked, approach.smooth), self.w);
         const Subgrid subgrid(kick, gradient, last_gradient, neighborhood.surface, near_surface);
 
         // The velocity but for pressure. A particle that has been shifted takes that of its new place.
         Vector change = kicked - velocity + gradient * load(liquid.shift, first) * neighborhood.bulk;
-        change += gap_drag(around, near, self.at, kick, neighborhood.confined, velocity);
+        change += gap_drag(around, near, self.at, kick, neighborhood, subgrid, velocity);
         const Vector free_of_stress = gradient.transposed() * neighborhood.pair_gap * splat(-kick.diffusion);
         if (kick.substeps > 1) {
           // Each substep needs the balance of all forces, so the last pressure stands in until the end.
@@ -138,9 +149,10 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
                   around.inflow.has_joined(first) *
                       (dot(neighborhood.gap - neighborhood.air_face - approach.excess, last_gradient) +
                        kick.pascals * wanted));
-        store(equation.air_weight, first, neighborhood.air_weight);
+        store(equation.air_weight, first, neighborhood.air_weight + neighborhood.compliance);
         store(equation.inverse_diagonal, first,
-              1.0F / (2 * units.weight * sums.weights + neighborhood.air_weight + kick.compliance));
+              1.0F / (2 * units.weight * sums.weights + neighborhood.compliance + neighborhood.air_weight +
+                      kick.compliance));
         store(equation.bulk, first, neighborhood.bulk);
       });
 }

@@ -51,12 +51,15 @@ struct Surroundings {
 /// A wall as the velocity constraint sees it.
 struct WallFace {
   static constexpr float least_distance = 0.25F;  ///< a nearer particle is on its way out
+  /// Times that of a resting particle. With more, one that lands on a wall throws its neighbours off too
+  /// fast.
+  static constexpr float most_area = 1.6F;
 
   Real area;  ///< that the particle has in common with it
   Real distance;
 
   SLOSH_FN WallFace(const WallPatch& wall, const PairUnits& units)
-      : area(wall.slope * units.wall_area),
+      : area(min(wall.slope * units.wall_area, splat(most_area * units.surface_gap))),
         distance(max(wall.distance * units.per_radius, splat(least_distance))) {}
 };
 
@@ -97,6 +100,8 @@ struct Neighborhood {
   Tensor pair_moment;   ///< the sum of k r r^T
   Tensor moment;        ///< with the walls' part
   Tensor wall_faces{};  ///< the sum of area n n^T
+  Real walled{};        ///< the walls' share of the density
+  Real narrow;          ///< 1 where walls that face each other are both in reach
   Real confined;        ///< 1 between walls that face each other, too close for two layers of particles
   Real bulk;            ///< 0 in spray, and 1 where there is enough liquid for a field of pressure
   Real surface;         ///< 0 inside, and 1 at the free surface
@@ -104,6 +109,7 @@ struct Neighborhood {
   Vector air_face;      ///< the outward area that faces the air
   Real depth;           ///< below the surface
   Real air_weight;      ///< the air's part in the Laplacian
+  Real compliance;  ///< likewise, for a particle that has few neighbours and no air, and so no other diagonal
 
   /// `sum_of_w` is what the neighbour loop returned, and `was_near` how near the surface the last step found
   /// it.
@@ -114,18 +120,23 @@ struct Neighborhood {
     pair_moment = sums.moment.mirrored() * splat(units.weight * units.per_tick * units.per_tick);
     gap = pair_gap;
     moment = pair_moment;
-    Real walled{};
     Real areas2{};
+    Real felt2{};
+    Vector felt_normals{};
     near.for_each(at, [&](const WallPatch& wall) {
       const WallFace face(wall, units);
       walled += wall.share;
       areas2 += face.area * face.area;
+      const Real felt = ramp(face.area, 0, 0.01F);
+      felt2 += felt * felt;
+      felt_normals += wall.normal * felt;
       gap += wall.normal * face.area;
       wall_faces += Tensor::outer(wall.normal * face.area, wall.normal);
       moment += Tensor::outer(wall.normal * (face.area * face.distance), wall.normal);
     });
     density = units.volume * sum_of_w + walled;
     confined = ramp(areas2 - dot(gap - pair_gap, gap - pair_gap), 0.02F, 0.5F);
+    narrow = ramp(felt2 - dot(felt_normals, felt_normals), 0.1F, 0.6F);
 
     // How full the room is that the walls leave, by the density and by the moment. The second goes about as
     // the square of the room. Where new particles join there is a gap, but no air.
@@ -165,9 +176,14 @@ struct Neighborhood {
     const Real least = 0.6F - 0.35F * min(2.0F * was_near, splat(1));
     const Real lopsided = smooth_ramp((opening / units.surface_gap - least) / (0.85F - least), 0, 1);
     const Real missing = max(smooth_ramp(short_of, 0, 0.75F), smooth_ramp(lack, 0.35F, 1));
-    const Real thin = ramp(lack, 1.35F, 1.95F);
-    bulk = ramp(lack, 2.5F, 1.95F);
-    surface = max(lopsided * missing, thin);
+    // A narrow gap that has no room for another particle holds no air. It counts as plugged; see
+    // WallApproach.
+    const Real open = 1.0F - narrow * max(ramp(density, 0.85F, 0.9F), ramp(walled, 0.38F, 0.46F));
+    const Real sparse = ramp(lack, 1.35F, 1.95F);
+    const Real thin = open * sparse;
+    compliance = 0.5F * (sparse - thin);
+    bulk = 1.0F - open * ramp(lack, 1.95F, 2.5F);
+    surface = max(open * lopsided * missing, thin);
     air_face = gap * surface;
     outward = air_face / opening;
 

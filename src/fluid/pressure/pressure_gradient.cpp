@@ -66,9 +66,11 @@ void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& 
                                                });
         const Neighborhood neighborhood(around, near, first, self.at, sums, sum,
                                         load(flow.was_near_surface, first));
-        const Vector gradient = pressure_gradient(
-            around, near, self.at, kick, neighborhood, of_pairs, self.w - load(flow.air_pressure, first),
-            load(flow.unconstrained, first).v, load(flow.smooth_approach, first));
+        const Vector of_walls =
+            gradient_of_walls(around, near, self.at, kick, neighborhood, load(flow.unconstrained, first).v,
+                              load(flow.smooth_approach, first));
+        const Vector gradient = pressure_gradient(around.units, neighborhood, of_pairs, of_walls,
+                                                  self.w - load(flow.air_pressure, first));
         store(velocity, first, load(velocity, first) - gradient / splat(kick.pascals));
 
         if (!around.walls.accumulator.is_open()) return;
@@ -81,7 +83,11 @@ void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& 
           const Real inset = max(1.0F - 0.25F * curvature * face.distance * near.is_solid(wall.face), Real{});
           const Real area = inset * inset * neighborhood.wetted_area(wall, face) *
                             dot(wall.normal, neighborhood.gradient_correction() * wall.normal);
-          const Real at_wall = self.w - face.distance * dot(gradient, wall.normal);
+          // The wall's own gradient is what pushes the liquid. With the particle's, a slow body would drive
+          // itself.
+          const Tensor of_faces = neighborhood.moment - neighborhood.pair_moment;
+          const Real across = dot(of_walls, wall.normal) / (dot(wall.normal, of_faces * wall.normal) + 1e-6F);
+          const Real at_wall = self.w - face.distance * across;
           near.record_pressure(wall.face,
                                wall.normal * (area * at_wall * (kick.ticks_per_speed / kick.pascals)), area,
                                at_wall, neighborhood.surface);
