@@ -33,6 +33,23 @@ HostArrays part_of(const HostArrays& arrays, std::size_t part, std::size_t parts
   return rows;
 }
 
+/// Gives those of the `bodies` that this rank owns their positions and velocities.
+void overwrite(const Swarm& swarm, const std::vector<MovingMass>& bodies, Buffer<MovingMass>& buffer) {
+  const std::int64_t* tag = swarm.fields[FieldSet::tag];
+  Vec3d* position = swarm.fields[FieldSet::position];
+  Vec3d* velocity = swarm.fields[swarm.velocity];
+  const MovingMass* given = buffer.assign(bodies);
+  const auto count = static_cast<int>(bodies.size());
+  for_each_index(
+      "overwrite_bodies", swarm.fields.size(), KOKKOS_LAMBDA(int row) {
+        for (int k = 0; k < count; ++k) {
+          if (tag[row] != given[k].id) continue;
+          position[row] = given[k].position;
+          velocity[row] = given[k].velocity;
+        }
+      });
+}
+
 /// Between steps, positions, velocities and pulls all belong to one instant.
 class NbodyModel final : public Model {
  public:
@@ -52,12 +69,27 @@ class NbodyModel final : public Model {
   }
 
   unsigned step(unsigned requests) override {
-    const double dt =
-        scene_.adaptive ? clock_.time("pair step", [&] { return adapted_step(); }) : scene_.time_step;
-    if (scene_.adaptive) since_ = progress_;
+    PairStep plan{scene_.time_step, {}};
+    std::vector<MovingMass> members;  // of binaries, whose own moves replace the swarm's
+    if (scene_.adaptive) {
+      clock_.time("pair step", [&] {
+        const std::vector<MovingMass> all = all_bodies();
+        plan = pair_step(scene_, all, progress_.time);
+        members = kicked_binaries(scene_, all, plan);
+        drift_binaries(scene_, members, plan.dt);
+      });
+      since_ = progress_;
+    }
+    const double dt = plan.dt;
     const double late_kick = scene_.integrator == Integrator::leapfrog ? dt / 2 : 0;
 
     clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, dt - late_kick, dt); });
+    if (!members.empty()) {
+      clock_.time("pair step", [&] {
+        overwrite(swarm_, members, members_);
+        members = kicked_binaries(scene_, all_bodies(), plan);
+      });
+    }
     clock_.time("migrate", [&] {
       domain_.keep_balanced(swarm_.fields, progress_.imbalance);
       domain_.migrate(swarm_.fields);
@@ -66,6 +98,7 @@ class NbodyModel final : public Model {
     attract();
     if (late_kick > 0)
       clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, late_kick, 0); });
+    if (!members.empty()) overwrite(swarm_, members, members_);
 
     progress_.steps += 1;
     progress_.time = since_.time + static_cast<double>(progress_.steps - since_.steps) * dt;
@@ -110,12 +143,14 @@ class NbodyModel final : public Model {
   /// Steps between reorderings of the rows, which keep memory access local and drop bodies that have left.
   static constexpr int sort_interval = 8;
 
-  double adapted_step() const {
+  /// In the order of their ids, which is the same on any ranks.
+  std::vector<MovingMass> all_bodies() const {
     const std::vector<MovingMass> own = moving_masses(swarm_.collect({"velocity", "mass"}, {}));
     std::vector<MovingMass> all(progress_.particles);
     std::ranges::copy(own, all.begin() + domain_.comm().sum_before(std::ssize(own)));
     gather_records(domain_.comm(), all);
-    return pair_step(scene_, all, progress_.time);
+    std::ranges::sort(all, {}, &MovingMass::id);
+    return all;
   }
 
   void attract() {
@@ -148,6 +183,7 @@ class NbodyModel final : public Model {
   Domain domain_;
   Gravity gravity_;
   Swarm swarm_;
+  Buffer<MovingMass> members_{"binary_members"};
   PhaseClock clock_;
   Progress progress_;
   Progress since_;  ///< when the time step was set: time counts from there, so that rounding does not add up

@@ -147,7 +147,7 @@ Forecast forecast(const NbodyScene& scene) {
   forecast.particles = static_cast<double>(scene.count());
   forecast.bytes_per_particle = is_tree ? 260 : 290;
   forecast.time_step =
-      scene.adaptive ? pair_step(scene, moving_masses(starting_bodies(scene)), 0) : scene.time_step;
+      scene.adaptive ? pair_step(scene, moving_masses(starting_bodies(scene)), 0).dt : scene.time_step;
   forecast.bounds = Box::nothing();
   for (const BodyFill& fill : scene.fills) forecast.bounds = forecast.bounds.joined(fill.bounds);
   const double size = norm(forecast.bounds.size());

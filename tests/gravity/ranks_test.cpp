@@ -56,10 +56,13 @@ INSTANTIATE_TEST_SUITE_P(Settings, NbodyRun,
 
 TEST(AdaptiveSteps, AreTheSameOnAnyRanksAndAcrossAResume) {
   const Communicator comm(MPI_COMM_WORLD);
-  const NbodyScene scene = scene_of("softening = 0" + fill_of("plummer", 40));
+  const std::string binary = fill_of("plummer", 1, "center = [0, 0, 0]\nvelocity = [0, 6, 0]") +
+                             fill_of("plummer", 1, "center = [0.01, 0, 0]\nvelocity = [0, -6, 1]");
+  const NbodyScene scene = scene_of("softening = 0" + fill_of("plummer", 40) + binary);
   ASSERT_TRUE(scene.adaptive);
   const auto whole = make_nbody_model(scene, comm.split(comm.rank()), nullptr);
   take_steps(*whole, 40);
+  EXPECT_GT(whole->progress().time, 40 * 5e-5);  // the binary is on its Kepler orbit
   auto spread = make_nbody_model(scene, comm, nullptr);
   take_steps(*spread, 15);
   SavedState state = spread->save();

@@ -123,6 +123,60 @@ TEST_F(BodyFile, GetsStepsThatFollowCloseEncounters) {
   }
 }
 
+/// A binary of unit mass, with a = `axis` and e = 0.6, at its far point. A third body is 1 m away.
+std::string triple(double axis, double third_mass) {
+  std::ostringstream table;
+  table.precision(17);
+  const double speed = 0.5 / std::sqrt(axis);
+  table << "x,y,z,vx,vy,vz,mass\n"
+        << 1.2 * axis << ",0,0,0," << 0.75 * speed << ",0,0.25\n"
+        << -0.4 * axis << ",0,0,0," << -0.25 * speed << ",0,0.75\n1,0,0,0,0.8,0.6," << third_mass << "\n";
+  return table.str();
+}
+
+/// From the second body to the first.
+Vec3d separation_in(Model& model) {
+  const HostArrays bodies = model.particles({});
+  const auto ids = bodies.named("id").as<std::int64_t>();
+  const auto place = [&](int id) {
+    return bodies.named("position").as<Vec3d>()[std::ranges::find(ids, id) - ids.begin()];
+  };
+  return place(0) - place(1);
+}
+
+TEST_F(BodyFile, FollowsATightBinaryOnItsKeplerOrbitInLongSteps) {
+  constexpr double axis = 1e-4;
+  const auto model = started(fill_with(triple(axis, 0.1)));
+  const double energy = energy_of(*model);
+  take_steps(*model, 1000);
+  const double time = model->progress().time;
+  EXPECT_NEAR(time, 1, 1e-9);  // 160,000 orbits
+  EXPECT_NEAR(energy_of(*model) / energy, 1, 1e-7);
+
+  const auto lone = started(fill_with(triple(axis, 0)));
+  take_steps(*lone, 1000);
+  const double mean = lone->progress().time / std::pow(axis, 1.5);
+  double anomaly = mean;  // from the far point
+  for (int round = 0; round < 100; ++round) anomaly = mean - 0.6 * std::sin(anomaly);
+  EXPECT_LT(norm(separation_in(*lone) / axis - Vec3d{std::cos(anomaly) + 0.6, 0.8 * std::sin(anomaly), 0}),
+            1e-4);
+}
+
+TEST_F(BodyFile, GivesAPerturbedBinaryTheOrbitThatShortStepsDo) {
+  const std::string fill = fill_with(triple(0.05, 0.5));
+  const auto model = started(fill);
+  take_steps(*model, 300);
+  const double time = model->progress().time;
+  EXPECT_GT(time, 0.29);  // four orbits
+
+  constexpr int steps = 100000;
+  NbodyScene scene = scene_of("time_step = 1" + fill);
+  scene.time_step = time / steps;
+  const auto fine = make_nbody_model(scene, Communicator(MPI_COMM_SELF), nullptr);
+  take_steps(*fine, steps);
+  EXPECT_LT(norm(separation_in(*model) - separation_in(*fine)), 1e-4 * 0.05);
+}
+
 TEST_F(BodyFile, NamesAHeadOnCollision) {
   const auto model = started(fill_with("x,y,z,mass\n0,0,0,1\n2,0,0,1\n"));
   EXPECT_THAT([&] { take_steps(*model, 100000); },
