@@ -86,8 +86,7 @@ SnapshotSeries::SnapshotSeries(fs::path folder, Communicator comm, WriteOptions 
       flushed_(times_.size()),
       indexed_(times_.size()) {
   on_root(comm_, [&] {
-    fs::create_directories(folder_ / "snapshots");
-    write_index();
+    index_snapshots(folder_, times_);
     for (const std::string& name : files_beside_snapshots(folder_)) {
       const std::size_t index = std::strtoull(name.c_str() + name.rfind('_') + 1, nullptr, 10);
       const bool is_later = index >= times_.size() && name == snapshot_name(index);
@@ -100,7 +99,7 @@ SnapshotSeries::SnapshotSeries(fs::path folder, Communicator comm, WriteOptions 
 SnapshotSeries::~SnapshotSeries() {
   if (!comm_.is_root() || indexed_ == times_.size()) return;
   try {
-    write_index();
+    index_snapshots(folder_, times_);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's own error is the one to report
   }
 }
@@ -111,13 +110,13 @@ void SnapshotSeries::append(const HostArrays& particles, double time, const Fiel
   // The index is written whole, so a long one waits until it has grown by a share: the cost stays linear.
   constexpr std::size_t lag = 200;
   if ((times_.size() - indexed_) * lag < indexed_) return;
-  on_root(comm_, [&] { write_index(); });
+  on_root(comm_, [&] { index_snapshots(folder_, times_); });
   indexed_ = times_.size();
 }
 
 void SnapshotSeries::flush() {
   on_root(comm_, [&] {
-    write_index();
+    index_snapshots(folder_, times_);
     for (std::size_t i = flushed_; i < times_.size(); ++i) {
       // Users move snapshots away while a run goes on.
       if (fs::exists(folder_ / snapshot_name(i))) flush_to_disk(folder_ / snapshot_name(i));
@@ -128,16 +127,16 @@ void SnapshotSeries::flush() {
   flushed_ = indexed_ = times_.size();
 }
 
-void SnapshotSeries::write_index() {
+std::int64_t index_snapshots(const fs::path& folder, const std::vector<double>& times) {
   using Json = nlohmann::ordered_json;
+  fs::create_directories(folder / "snapshots");
   Json files = Json::array();
-  const std::set<std::string> present = files_beside_snapshots(folder_);
-  for (std::size_t i = 0; i < times_.size(); ++i) {
-    if (present.contains(snapshot_name(i)))
-      files.push_back({{"name", snapshot_name(i)}, {"time", times_[i]}});
+  const std::set<std::string> present = files_beside_snapshots(folder);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (present.contains(snapshot_name(i))) files.push_back({{"name", snapshot_name(i)}, {"time", times[i]}});
   }
-  listed_ = std::ssize(files);
-  replace_file(folder_ / index_name, Json{{"file-series-version", "1.0"}, {"files", files}}.dump(1) + '\n');
+  replace_file(folder / index_name, Json{{"file-series-version", "1.0"}, {"files", files}}.dump(1) + '\n');
+  return std::ssize(files);
 }
 
 }  // namespace slosh

@@ -35,18 +35,16 @@ class SnapshotSeries {
   /// Returns once the series so far would survive a power cut.
   void flush();
   const std::vector<double>& times() const { return times_; }
-  /// The snapshots in the index, which leaves out those that are gone. On the root.
-  std::int64_t listed() const { return listed_; }
 
  private:
-  void write_index();
-
   std::filesystem::path folder_;
   Communicator comm_;
   WriteOptions options_;
   std::vector<double> times_;
   std::size_t flushed_, indexed_;  ///< of `times_`
-  std::int64_t listed_ = 0;
 };
+
+/// Writes the index of the snapshots at `times`, less those that are gone. Returns how many it lists.
+std::int64_t index_snapshots(const std::filesystem::path& folder, const std::vector<double>& times);
 
 }  // namespace slosh

@@ -19,6 +19,11 @@ std::string text_cell(const std::string& name) {
   return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
+std::int64_t whole_rows_in(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return std::max<std::int64_t>(std::count(std::istreambuf_iterator<char>(file), {}, '\n') - 1, 0);
+}
+
 TableWriter::TableWriter(std::filesystem::path path, std::int64_t kept_rows) : path_(std::move(path)) {
   std::ifstream existing(path_, std::ios::binary);
   if (!existing) return;

@@ -12,6 +12,9 @@ namespace slosh {
 /// A name as one cell on one line, which a spreadsheet will not take for a formula.
 std::string text_cell(const std::string& name);
 
+/// The rows below a table's header that have their line end; 0 if there is no such file.
+std::int64_t whole_rows_in(const std::filesystem::path& path);
+
 /// A CSV file that grows by whole rows, written by this process alone. Numbers read back to the same bits.
 class TableWriter {
  public:

@@ -33,6 +33,7 @@ class Run {
   int carry_out() {
     if (saved_ && at_end()) {
       folder_->write_summary(saved_->summary);
+      Outputs::check_records({comm_, options_, input_, *simulation_, {}, {}}, saved_->bookmarks);
       say(comm_,
           fmt::format("Nothing to do: the run in {} is at {}.", options_.folder.string(), position_text()));
       return exit_status::finished;

@@ -99,6 +99,25 @@ def test_a_resume_names_the_records_that_are_missing(slosh):
     assert len(run.table("probes.csv")["time"]) == 15
 
 
+def test_a_resume_with_nothing_to_do_names_them_too(slosh):
+    brief = {"run.duration": 0.12, "output.probe_interval": 0.05, "output.frame_interval": 0.05}
+    brief |= {"picture.width": 64, "picture.height": 48}
+    run = slosh.run(SLAB, brief)
+    before = run.contents()
+    assert "missing" not in slosh.run(SLAB, brief, "--resume", folder=run.folder).stderr
+    assert run.contents().keys() == before.keys()
+
+    for name in ("stats.csv", "peaks.csv", "frames/frame_000001.png", run.series[1]["name"]):
+        (run.folder / name).unlink()
+    run = slosh.run(SLAB, brief, "--resume", folder=run.folder, ranks=2)
+    assert "Nothing to do" in run.stdout
+    for message in ("3 of the 3 rows", "1 of the 3 pictures", "1 of the 4 files"):
+        assert run.stderr.count(f"slosh: {message}") == 1
+    assert [(run.folder / entry["name"]).exists() for entry in run.series] == [True] * 3
+    for name in ("probes.csv", "peaks.csv"):
+        assert (run.folder / name).read_bytes() == before[run.folder / name]
+
+
 def test_a_rounded_record_gives_the_load_of_its_motion(slosh):
     slosh.write("sway.csv", sway(1))
     probes = slosh.run(SHAKEN, {"run.duration": 0.9}).table("probes.csv")

@@ -7,24 +7,26 @@
 namespace slosh {
 namespace {
 
+std::filesystem::path frame_path(const std::filesystem::path& run, std::int64_t index) {
+  return run / "frames" / fmt::format("frame_{:06}.png", index);
+}
+
 /// frames/frame_000000.png and so on. A last frame that falls between the regular times is left out of the
 /// bookmark, so the frames of a continued run equal those of an unbroken one.
 class FrameOutput : public Output {
  public:
   explicit FrameOutput(const OutputContext& context)
       : comm_(context.comm),
-        folder_(context.options.folder / "frames"),
+        folder_(context.options.folder),
         interval_(context.input.output.frame_interval),
         fields_(context.input.picture.fields()),
         renderer_(context.input.picture, context.input.subject(), comm_),
         regular_frames_(context.count(0)) {
     if (interval_ == 0) return;
     on_root(comm_, [&] {
-      create_directories(folder_);
-      for (std::int64_t later = regular_frames_; remove(path(later));) ++later;
-      std::int64_t left = 0;
-      for (std::int64_t index = 0; index < regular_frames_; ++index) left += exists(path(index)) ? 1 : 0;
-      context.report_missing("frames", "pictures", left, regular_frames_);
+      create_directories(folder_ / "frames");
+      for (std::int64_t later = regular_frames_; remove(frame_path(folder_, later));) ++later;
+      check_frames(context);
     });
   }
 
@@ -33,17 +35,13 @@ class FrameOutput : public Output {
     const bool regular = moment.reaches(interval_);
     if (!regular && !moment.last) return;
     const Image image = renderer_.draw({moment.time, simulation.particles(fields_), simulation.poses()});
-    on_root(comm_, [&] { write_png(path(regular_frames_), image); });
+    on_root(comm_, [&] { write_png(frame_path(folder_, regular_frames_), image); });
     if (regular) ++regular_frames_;
   }
 
   std::vector<double> bookmark() override { return {static_cast<double>(regular_frames_)}; }
 
  private:
-  std::filesystem::path path(std::int64_t index) const {
-    return folder_ / fmt::format("frame_{:06}.png", index);
-  }
-
   Communicator comm_;
   std::filesystem::path folder_;
   double interval_;  ///< 0 for no frames; the count is still handed on, for a later part of the run
@@ -56,6 +54,13 @@ class FrameOutput : public Output {
 
 std::unique_ptr<Output> make_frame_output(const OutputContext& context) {
   return std::make_unique<FrameOutput>(context);
+}
+
+void check_frames(const OutputContext& context) {
+  std::int64_t left = 0;
+  for (std::int64_t index = 0; index < context.count(0); ++index)
+    left += exists(frame_path(context.options.folder, index)) ? 1 : 0;
+  context.report_missing("frames", "pictures", left, context.count(0));
 }
 
 }  // namespace slosh

@@ -68,4 +68,9 @@ std::unique_ptr<Output> make_frame_output(const OutputContext& context);
 std::unique_ptr<Output> make_snapshot_output(const OutputContext& context);
 std::unique_ptr<Output> make_table_output(const OutputContext& context);
 
+// For a run that takes no more steps, on the root. Each reports what is missing, and drops no record.
+void check_frames(const OutputContext& context);
+void check_snapshots(const OutputContext& context);
+void check_tables(const OutputContext& context);
+
 }  // namespace slosh

@@ -14,6 +14,9 @@ class Outputs {
   /// resume.
   Outputs(OutputContext context, const Bookmarks& bookmarks, const std::function<void()>& mark_folder);
 
+  /// For a resumed run that has nothing to do: reports missing records, and renews the index and the peaks.
+  static void check_records(OutputContext context, const Bookmarks& bookmarks);
+
   void record(Simulation& simulation, const Moment& moment);
   Bookmarks bookmarks();
   /// This rank's wall seconds in each output. Not collective.

@@ -1,5 +1,6 @@
 #include "app/outputs/output.hpp"
 #include "app/outputs/poses.hpp"
+#include "io/on_root.hpp"
 #include "io/snapshot_writer.hpp"
 
 namespace slosh {
@@ -10,7 +11,7 @@ class SnapshotOutput : public Output {
   explicit SnapshotOutput(const OutputContext& context)
       : settings_(context.input.output),
         series_(context.options.folder, context.comm, settings_.snapshot_writing, context.bookmark) {
-    context.report_missing("snapshots", "files", series_.listed(), std::ssize(context.bookmark));
+    on_root(context.comm, [&] { check_snapshots(context); });
   }
 
   void record(Simulation& simulation, const Moment& moment) override {
@@ -35,6 +36,11 @@ class SnapshotOutput : public Output {
 
 std::unique_ptr<Output> make_snapshot_output(const OutputContext& context) {
   return std::make_unique<SnapshotOutput>(context);
+}
+
+void check_snapshots(const OutputContext& context) {
+  context.report_missing("snapshots", "files", index_snapshots(context.options.folder, context.bookmark),
+                         std::ssize(context.bookmark));
 }
 
 }  // namespace slosh

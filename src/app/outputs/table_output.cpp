@@ -9,6 +9,16 @@
 namespace slosh {
 namespace {
 
+std::int64_t probe_rows_in(const OutputContext& context) {
+  return context.count(context.bookmark.size() > 1 ? 1 : 0);
+}
+
+ProbeHistory history_in(const OutputContext& context) {
+  const std::vector<double>& bookmark = context.bookmark;
+  return {probes_of(context.input.scene),
+          {bookmark.begin() + std::min<std::ptrdiff_t>(2, std::ssize(bookmark)), bookmark.end()}};
+}
+
 /// stats.csv, probes.csv and peaks.csv. A last row that falls between the regular times is left out of the
 /// bookmark, so the tables of a continued run equal those of an unbroken one.
 ///
@@ -21,14 +31,12 @@ class TableOutput : public Output {
         folder_(context.options.folder),
         settings_(context.input.output),
         has_probes_(!probes_of(context.input.scene).empty()),
-        history_(probes_of(context.input.scene), history_in(context.bookmark)) {
-    const std::vector<double>& bookmark = context.bookmark;
+        history_(history_in(context)) {
     on_root(comm_, [&] {
       context.continue_table(stats_, "stats.csv", context.count(0));
-      if (has_probes_)
-        context.continue_table(probes_, "probes.csv", context.count(bookmark.size() > 1 ? 1 : 0));
+      if (has_probes_) context.continue_table(probes_, "probes.csv", probe_rows_in(context));
     });
-    if (has_probes_ && !bookmark.empty() && history_.empty()) {
+    if (has_probes_ && !context.bookmark.empty() && history_.empty()) {
       notify(comm_,
              fmt::format("the checkpoint holds no peaks, so peaks.csv covers only the time from {:.6g} s on",
                          context.simulation.time()));
@@ -73,10 +81,6 @@ class TableOutput : public Output {
   }
 
  private:
-  static std::vector<double> history_in(const std::vector<double>& bookmark) {
-    return {bookmark.begin() + std::min<std::ptrdiff_t>(2, std::ssize(bookmark)), bookmark.end()};
-  }
-
   void write_peaks() const {
     if (!history_.empty()) on_root(comm_, [&] { replace_file(folder_ / "peaks.csv", history_.peaks()); });
   }
@@ -94,6 +98,15 @@ class TableOutput : public Output {
 
 std::unique_ptr<Output> make_table_output(const OutputContext& context) {
   return std::make_unique<TableOutput>(context);
+}
+
+void check_tables(const OutputContext& context) {
+  const std::filesystem::path& folder = context.options.folder;
+  context.report_missing("stats.csv", "rows", whole_rows_in(folder / "stats.csv"), context.count(0));
+  if (probes_of(context.input.scene).empty()) return;
+  context.report_missing("probes.csv", "rows", whole_rows_in(folder / "probes.csv"), probe_rows_in(context));
+  if (const ProbeHistory history = history_in(context); !history.empty())
+    replace_file(folder / "peaks.csv", history.peaks());
 }
 
 }  // namespace slosh
