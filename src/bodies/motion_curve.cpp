@@ -65,10 +65,20 @@ Spline monotone_cubic(const Move& move) {
   return {as_array(knots), as_array(points)};
 }
 
+/// What a motion does near one end of its samples: its jerk is `rate` times its velocity, plus `offset`, as
+/// in any oscillation. Where the samples end, that stands in for those on the other side.
+struct Habit {
+  double rate = 0;    ///< 1/s^2
+  double offset = 0;  ///< in the jerk's unit
+  double weight = 0;  ///< s^3: about the scatter of the samples, over that of the jerk about this law
+};
+using Habits = std::array<Habit, 2>;  // at the start and at the end
+
 /// The least-squares spline with knots at the samples `breaks`, the first and last among them. Where the
-/// samples end, their errors would set the acceleration free, so the jerk there is penalised in proportion to
-/// `tolerance`.
-Quintic least_squares(const Move& move, const std::vector<std::size_t>& breaks, double tolerance) {
+/// samples end, their errors would set the acceleration free. So the jerk there is held to the `habits`, or
+/// else penalised in proportion to `tolerance`.
+Quintic least_squares(const Move& move, const std::vector<std::size_t>& breaks, double tolerance,
+                      const Habits& habits = {}) {
   constexpr int order = fit_degree + 1;
   using Basis = Eigen::Vector<double, order>;
   std::vector<double> times(fit_degree, move.times.front());
@@ -108,6 +118,13 @@ Quintic least_squares(const Move& move, const std::vector<std::size_t>& breaks, 
         add_equation(at_end ? spans - 1 : 0, pin * Basis::Unit(at_end ? fit_degree - point : point),
                      pin * value);
       }
+    } else if (const Habit& habit = habits[at_end ? 1 : 0]; habit.weight > 0) {
+      const Eigen::Index span = at_end ? spans - 1 : 0;
+      for (const double at : {time, std::midpoint(move.times[breaks[span]], move.times[breaks[span + 1]])}) {
+        const auto basis = Quintic::BasisFunctionDerivatives(at, 3, fit_degree, knots);
+        add_equation(span, habit.weight * (basis.row(3) - habit.rate * basis.row(1)).transpose(),
+                     habit.weight * habit.offset);
+      }
     } else if (tolerance > 0 && spans > 1 && high > low) {
       const double length = std::abs(move.times[breaks[at_end ? spans - 2 : 2]] - time) / 2;  // of a span
       const Basis jerk = Quintic::BasisFunctionDerivatives(time, 3, fit_degree, knots).row(3).transpose();
@@ -135,6 +152,28 @@ bool misses(const Quintic& spline, const Move& move, std::size_t first, std::siz
   return false;
 }
 
+/// From the spans that follow the outermost. None if there are too few.
+Habit habit_of(const Quintic& spline, const Move& move, const std::vector<std::size_t>& breaks,
+               double tolerance, bool at_end) {
+  const std::size_t spans = breaks.size() - 1;
+  if (spans < 6) return {};
+  const std::size_t used = std::min<std::size_t>(spans - 2, 20);
+  const std::size_t first = at_end ? spans - 1 - used : 1;
+  constexpr int points = 64;
+  Eigen::Matrix<double, points, 2> terms;
+  Eigen::Vector<double, points> jerks;
+  for (int i = 0; i < points; ++i) {
+    const double time =
+        std::lerp(move.times[breaks[first]], move.times[breaks[first + used]], (i + 0.5) / points);
+    const auto derivatives = spline.derivatives(time, 3);
+    terms.row(i) << derivatives(0, 1), 1;
+    jerks[i] = derivatives(0, 3);
+  }
+  const Eigen::Vector2d law = (terms.transpose() * terms).ldlt().solve(terms.transpose() * jerks);
+  const double scatter = (terms * law - jerks).norm() / std::sqrt(points);
+  return {law[0], law[1], scatter > 0 ? 0.45 * tolerance / scatter : 0};
+}
+
 /// Halves each span that misses its samples, until none does (after Dierckx, 1982). None if that takes more
 /// than `most_spans`.
 std::optional<Quintic> smoothing_spline(const Move& move, double tolerance, std::size_t most_spans) {
@@ -153,7 +192,11 @@ std::optional<Quintic> smoothing_spline(const Move& move, double tolerance, std:
         finer.push_back(middle);
       finer.push_back(last);
     }
-    if (finer.size() == breaks.size()) return spline;
+    if (finer.size() == breaks.size()) {
+      return least_squares(move, breaks, tolerance,
+                           {habit_of(spline, move, breaks, tolerance, false),
+                            habit_of(spline, move, breaks, tolerance, true)});
+    }
     breaks = std::move(finer);
   }
   return {};

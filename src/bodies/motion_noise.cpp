@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace slosh {
 namespace {
@@ -47,6 +48,21 @@ Scatter scatter_of(const Samples& samples, std::size_t order) {
   return {*ninth_tenth, static_cast<double>(sizes.size()) / windows};
 }
 
+/// The unit that the values were rounded to, or 0: by Euclid's algorithm, on differences that are small
+/// multiples of it.
+double rounding_unit(std::span<const double> y) {
+  const auto [low, high] = std::ranges::minmax(y);
+  const double zero = 1e-9 * std::max(std::abs(low), std::abs(high));
+  double unit = 0;
+  for (std::size_t i = 4; i < y.size(); ++i) {
+    double rest = y[i] - 4 * y[i - 1] + 6 * y[i - 2] - 4 * y[i - 3] + y[i - 4];
+    if (unit > 0) rest = std::remainder(rest, unit);
+    while (std::abs(rest) > zero) rest = std::remainder(std::exchange(unit, std::abs(rest)), rest);
+    if (unit > 0 && unit < 100 * zero) return 0;
+  }
+  return unit;
+}
+
 }  // namespace
 
 std::vector<double> sampling_times(const Samples& samples) {
@@ -64,10 +80,11 @@ std::vector<double> sampling_times(const Samples& samples) {
 double noise_bound(const Samples& samples, double negligible) {
   if (samples.size() < fewest_to_judge) return 0;
   const Scatter scatter = scatter_of(samples, 8);
-  if (scatter.size < 0.7 * scatter_of(samples, 6).size) return 0;
-
-  // Five standard deviations of Gaussian noise, and 1 to 1.5 units of a rounded record's last digit.
-  const double bound = 3 * scatter.size;
+  // Five standard deviations of Gaussian noise.
+  double bound = scatter.size < 0.7 * scatter_of(samples, 6).size ? 0 : 3 * scatter.size;
+  // A motion that repeats after a whole number of rows repeats its rounding, which then looks smooth.
+  if (const double unit = rounding_unit(samples.values); scatter.share > 0.5 && scatter.size < unit)
+    bound = std::max(bound, 0.8 * unit);
   // Moves that someone has planned are as rough as noise, but they are large, and few or far apart.
   constexpr double sensor_step = 0.05;  // s
   const auto [low, high] = std::ranges::minmax(samples.values);

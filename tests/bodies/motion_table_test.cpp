@@ -83,7 +83,7 @@ TEST(MotionCurve, TakesRoundingForNoMotion) {
     for (const double quantum : {1e-6, 1e-4, 0.3 / 4096}) {
       const Loaded record = load(sampled(sway, rate, quantum));
       EXPECT_LT(record.error_against(sway_acceleration, 0.2, 2.8), 0.05) << rate << " Hz, to " << quantum;
-      // The ends have rows on one side only. They may be off, but they must not set the peak.
+      EXPECT_LT(record.error_against(sway_acceleration, 0, 3), 0.06) << rate << " Hz, to " << quantum;
       double peak = 0;
       for (double time = 1e-3; time < 3; time += 1e-3) peak = std::max(peak, std::abs(record.ax(time)));
       EXPECT_NEAR(peak / (0.03 * omega * omega), 1, 0.1) << rate << " Hz, to " << quantum;
@@ -95,11 +95,22 @@ TEST(MotionCurve, TakesRoundingForNoMotion) {
   EXPECT_EQ(load(sampled(sway, 100, 1e-3), "smooth = false").x(1.5), std::round(sway(1.5) / 1e-3) * 1e-3);
 }
 
+TEST(MotionCurve, FindsRoundingThatRepeatsWithTheMotion) {
+  for (const auto& [rate, amplitude, phase] :
+       {std::tuple{100, 0.0267, 8.91}, {50, 0.03, 45.36}, {50, 0.03, 49.68}, {30, 0.0219, 21.87}}) {
+    const Law law = [a = amplitude, p = phase](double time) { return a * std::sin(omega * time + p); };
+    EXPECT_LT(load(sampled(law, rate, 1e-4, 4))
+                  .error_against([&](double t) { return -omega * omega * law(t); }, 0, 4),
+              0.06)
+        << rate << " Hz, " << phase;
+  }
+}
+
 TEST(MotionCurve, TakesASensorsNoiseForNoMotion) {
   std::mt19937 random(3);
   std::normal_distribution noise(0.0, 1e-4);
   const Loaded record = load(sampled([&](double time) { return sway(time) + noise(random); }, 200));
-  EXPECT_LT(record.error_against(sway_acceleration, 0.2, 2.8), 0.08);
+  EXPECT_LT(record.error_against(sway_acceleration, 0, 3), 0.08);
 
   const Law glitching = [&](double time) { return sway(time) + noise(random) + (time == 1.5 ? 2e-3 : 0); };
   EXPECT_LT(load(sampled(glitching, 200)).error_against(sway_acceleration, 0.2, 2.8), 0.08);
