@@ -18,7 +18,9 @@ enum Slot {
   deep_normal = normal_moment + 3,  ///< h n
   deep_moment = deep_normal + 3,    ///< h x cross n
   rim = deep_moment + 3,            ///< m
-  uplift = rim + 3,                 ///< the rim's pressure on the area that it encloses
+  /// Of a free body, the rim's pressure on the area that it encloses. Of any other solid with a skin, the
+  /// weight of a coat of liquid one lever thick, less what the coat's rim rests on.
+  uplift = rim + 3,
   uplift_moment = uplift + 3,
   gross = uplift_moment + 3,  ///< the size of the pressure's force along each axis
   gross_moment = gross + 3,   ///< and of each of those, its moment
@@ -44,6 +46,8 @@ void sum_wetted_area(const Liquid& liquid) {
   const SolidPushes pushes = liquid.solid_pushes();
   const Vec3d weight = weight_of(liquid);
   const Vec3f down = (weight / (norm(weight) + 1e-300)).as<float>();
+  const auto layer_weight =
+      static_cast<float>(norm(weight) * liquid.scene.spacing / pressure_scale(liquid.scene));
   const auto per_pascal = static_cast<float>(1 / pressure_scale(liquid.scene));
 
   for_each_index(
@@ -78,6 +82,13 @@ void sum_wetted_area(const Liquid& liquid) {
           sums.add(row, first + deep_normal, n * (a * h));
           sums.add(row, first + deep_moment, cross(x, n) * (a * h));
 
+          const auto add_to_coat = [&](const Vec3f& force) {
+            if (obstacle.floats || obstacle.skin == 0) return;
+            sums.add(row, first + uplift, force);
+            sums.add(row, first + uplift_moment, cross(x, force));
+          };
+          add_to_coat(down * (a * layer_weight));
+
           for (int k = 0; k < pack.count; ++k) {
             PackContacts::Plane& other = pack.planes[k];
             if (lane(other.weight, which) == 0 || other.surface[which] == surface) continue;
@@ -87,6 +98,7 @@ void sum_wetted_area(const Liquid& liquid) {
             const Vec3f out = n - m * dot(n, m);
             const Vec3f lift = m * (0.5F * length * dot(x, out) * p);
             sums.add(row, first + rim_length, static_cast<std::int64_t>(length));
+            add_to_coat(m * (length * lane(other.pressure, which) * per_pascal));
             if (!obstacle.floats) continue;
             sums.add(row, first + rim, m * length);
             sums.add(row, first + uplift, lift);
@@ -116,21 +128,31 @@ void close_wetted_area(Load& load, int solid, const Liquid& liquid, std::span<co
   const double closed = std::clamp(2 - norm(opening) / by_chance, 0.0, 1.0) *
                         std::clamp(2 - number(at_surface) / (0.01 * wetted), 0.0, 1.0);
 
-  const double newtons = (1 - closed) * pressure_scale(scene) * scene.spacing * lever;
-  load.force += vector(uplift) * newtons;
-  load.torque += vector(uplift_moment) * (newtons * lever);
+  const auto add_uplift = [&](double depth) {
+    const double newtons = pressure_scale(scene) * scene.spacing * depth;
+    load.force += vector(uplift) * newtons;
+    load.torque += vector(uplift_moment) * (newtons * lever);
+  };
+  add_uplift((1 - closed) * (shape.body ? lever : shape.skin));
 
   const Vec3d weight = weight_of(liquid);
   const double rise = norm(weight) * lever;  // Pa, for each unit of h
   const double at_center = (number(pressure) * pressure_scale(scene) - rise * number(depth)) / wetted;
   load.force += vector(normal) * (closed * face * at_center);
   load.torque += vector(normal_moment) * (closed * face * at_center * lever);
-  if (!shape.displacement) return;
 
   // Part of a fixed solid may lie in a wall, where it displaces nothing.
-  const auto [volume, centroid] = *shape.displacement;
+  const auto [volume, centroid] = shape.displacement.value_or(Displacement{});
   const double measured = dot(vector(deep_normal), weight) / (norm(weight) + 1e-300) * face * lever;
-  if (!shape.body && !stands_alone && std::abs(measured / volume - 1) > 0.15) return;
+  const bool is_thin = !shape.body && shape.skin > 0 && shape.thickness < least_thickness * scene.spacing;
+  if (!shape.displacement ||
+      (!shape.body && !stands_alone && (is_thin || std::abs(measured / volume - 1) > 0.15))) {
+    if (!is_thin) return;
+    // A thin solid is itself a coat on its middle surface.
+    load.force += vector(deep_normal) * (closed * face * rise);
+    load.torque += vector(deep_moment) * (closed * face * rise * lever);
+    return add_uplift(-closed * shape.thickness / 2);
+  }
   const Load skin = liquid.bodies.without_skin(solid, {});  // the weight of it, which a free body carries
   const Vec3d arm = liquid.bodies.pose(solid).rotation(centroid - shape.center);
   load.force += (vector(deep_normal) * (face * rise) - weight * volume - skin.force) * closed;
