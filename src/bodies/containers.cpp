@@ -23,6 +23,29 @@ bool is_wall(const Section& section, const Basin& basin, const Solid& solid, con
                "ring-shaped tank: set hollow = true for a wall, or hollow = false for the room");
 }
 
+/// Those of the faces that border a solid's hold, on the sides where they enclose all of it.
+Box bounds_of_hold(const Basin& basin, const Solid& solid) {
+  const Pose& pose = solid.motion.start();
+  const auto is_held = [&](const Vec3d& point) {
+    return !solid.shape.contains(pose.undo(point)) && solid.hold->contains(point);
+  };
+  Box bounds = Box::nothing();
+  for (const Triangle& drawn : solid.shape.mesh()->triangles()) {
+    const Triangle face{pose(drawn.a), pose(drawn.b), pose(drawn.c)};
+    const Box wider = bounds.joined(face.bounds());
+    if (norm(face.span()) == 0 || wider.size() == bounds.size()) continue;
+    const Vec3d off = face.span() * (1e-3 * basin.spacing / norm(face.span()));
+    if (is_held(face.center() + off) || is_held(face.center() - off)) bounds = wider;
+  }
+  Box held = Box::nothing();
+  for (const Vec3d& point : solid.hold->points()) held = held.joined({point, point});
+  for (int axis = 0; axis < 3; ++axis) {
+    if (basin.periodic[axis] || held.min[axis] < bounds.min[axis]) bounds.min[axis] = -HUGE_VAL;
+    if (basin.periodic[axis] || held.max[axis] > bounds.max[axis]) bounds.max[axis] = HUGE_VAL;
+  }
+  return bounds.empty() ? Box::everything() : bounds;
+}
+
 }  // namespace
 
 void read_mesh_container(const Section& section, const Basin& basin, Solid& solid) {
@@ -50,6 +73,7 @@ void read_mesh_container(const Section& section, const Basin& basin, Solid& soli
   if (!cavity || !(solid.is_sheet() || hollow || is_wall(section, basin, solid, *cavity))) return;
   solid.container = false;
   solid.hold = std::make_shared<SolidRegion>(basin, solid, std::move(cavity->region));
+  solid.hold_bounds = bounds_of_hold(basin, solid);
 }
 
 std::optional<Vec3d> find_hole(const SolidsScene& scene, int solid, double level) {

@@ -121,13 +121,17 @@ Box SolidsScene::room() const {
   Box room = basin.box;
   for (const Solid& solid : solids) {
     const Pose& pose = solid.motion.start();
+    room = room.clipped(solid.hold_bounds);
     if (!solid.is_endless() || pose.rotation.v != Vec3d{}) continue;
     const Box bounds = solid.shape.bounds().shifted(pose.shift);
-    if (solid.container && solid.shape.is_plain_box()) room = room.clipped(bounds);
-    if (solid.container) continue;
     for (int axis = 0; axis < 3; ++axis) {
-      if (std::isfinite(bounds.max[axis])) room.min[axis] = std::max(room.min[axis], bounds.max[axis]);
-      if (std::isfinite(bounds.min[axis])) room.max[axis] = std::min(room.max[axis], bounds.min[axis]);
+      if (!solid.container) {
+        if (std::isfinite(bounds.max[axis])) room.min[axis] = std::max(room.min[axis], bounds.max[axis]);
+        if (std::isfinite(bounds.min[axis])) room.max[axis] = std::min(room.max[axis], bounds.min[axis]);
+      } else if (solid.shape.is_plain_box() || !basin.periodic[axis]) {
+        room.min[axis] = std::max(room.min[axis], bounds.min[axis]);
+        room.max[axis] = std::min(room.max[axis], bounds.max[axis]);
+      }
     }
   }
   return room;

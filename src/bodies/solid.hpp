@@ -114,7 +114,8 @@ struct Solid {
   double thickness = HUGE_VAL;  ///< m, in the mean
   /// The cavity of a container that is a sheet or a wall. Liquid starts only there, and may spill.
   std::shared_ptr<const SolidRegion> hold = {};
-  bool leaks = false;    ///< holes below the liquid in its `hold` are meant
+  Box hold_bounds = Box::everything();  ///< at t = 0; endless where the mesh does not bound it
+  bool leaks = false;                   ///< holes below the liquid in its `hold` are meant
   bool flooded = false;  ///< liquid starts inside it if it is a hull, and under it if it is terrain
   std::optional<PaddleWave> wave = {};
   /// None if it is endless or a sheet, or has a void that liquid may start in.
@@ -156,7 +157,7 @@ struct SolidsScene {
   bool has_room_at(const Vec3d& point) const;
   /// Whether the answer of `has_room_at` may change within `box`. It errs towards yes.
   bool may_cross(const Box& box) const;
-  /// The tank, less what planes across its axes and containing boxes shut off at t = 0.
+  /// The tank, less what planes across its axes shut off at t = 0, and what lies beyond containers' bounds.
   Box room() const;
   /// The place of the solid of that name.
   std::optional<int> find(const std::string& name) const;

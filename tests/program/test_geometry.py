@@ -67,6 +67,32 @@ def test_a_thin_wooden_plate_floats_on_its_own_weight_with_the_same_bits_across_
     assert (resumed.folder / "probes.csv").read_text() == (run.folder / "probes.csv").read_text()
 
 
+@pytest.mark.parametrize(
+    ("bottom", "top", "force"),
+    [(0.1, 0.45, 9810 * 0.2), (-1, 0.45, 0), (-1, 0.15, -9810 * 0.15)],
+    ids=["hanging", "standing", "standing under water"],
+)
+def test_a_fixed_thin_plate_gets_no_buoyancy_from_its_skin(slosh, bottom, top, force):
+    fixed = f"[{{name = 'b', shape = 'box', min = [0.299, -1, {bottom}], max = [0.301, 1, {top}]}}]"
+    of_skin = 9810 * 0.013 * 0.125 * 0.2
+    run = slosh.run(SLAB, {"solid": fixed})
+    assert late_mean(run, "F_z") == pytest.approx(force * 0.002 * 0.125, abs=0.1 * of_skin)
+
+
+def test_a_submerged_sheet_has_no_buoyancy(slosh):
+    slosh.write("sheet.obj", "v .2 -1 .15\nv .4 -1 .15\nv .4 1 .15\nv .2 1 .15\nf 1 2 3 4\n")
+    run = slosh.run(SLAB, {"solid": "[{name = 'b', shape = 'mesh', file = 'sheet.obj'}]"})
+    assert late_mean(run, "F_z") == pytest.approx(0, abs=0.1)
+
+
+def test_a_pool_between_two_layers_has_its_weight_and_stays_still(slosh):
+    pool = {"fluid.fill[0].max[2]": 0.3125, "probe": "[{name = 'F', kind = 'force', on = 'tank'}]"}
+    run = slosh.run(SLAB, pool)
+    assert late_mean(run, "F_z") == pytest.approx(-9810 * 0.6 * 0.125 * 0.3125, rel=0.005)
+    rms_speed = (2 * run.table()["kinetic_energy"].max() / (1000 * 0.6 * 0.125 * 0.3125)) ** 0.5
+    assert rms_speed < 0.002 * (9.81 * 0.3125) ** 0.5
+
+
 def test_a_fill_over_a_file_with_doubled_rows_stays_still(slosh):
     places = [0.0125 + 0.025 * k for k in range(5)]
     slosh.write(

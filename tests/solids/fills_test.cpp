@@ -71,6 +71,36 @@ TEST(Fills, AShallowOneHasItsVolume) {
   }
 }
 
+TEST(Fills, ADeepOneHasItsVolumeInWholeLayers) {
+  for (const double layers : {7.5, 12.5, 13.3, 16.6, 24.5, 31.3}) {
+    const double depth = layers * Pool::spacing;
+    const auto particles = Pool{{}, {fmt::format("fluid.fill[0].max=[1, 0.8, {}]", depth)}}.particles();
+    EXPECT_NEAR(volume_in(particles) / (0.8 * depth), 1, 0.005) << layers;
+    const auto [lowest, highest] = std::ranges::minmax(particles, {}, &Vec3d::z);
+    EXPECT_EQ(std::ranges::count(particles, lowest.z, &Vec3d::z),
+              std::ranges::count(particles, highest.z, &Vec3d::z))
+        << layers;
+  }
+}
+
+TEST(Fills, AColumnAndAFullTankHaveTheirVolumes) {
+  const Pool column{{}, {"fluid.fill[0].max=[0.2125, 0.29, 0.51]"}};
+  EXPECT_NEAR(volume_in(column.particles()) / (0.2125 * 0.29 * 0.51), 1, 0.005);
+  const Pool full{{}, {"tank.max=[0.49, 0.36, 0.318]"}};
+  EXPECT_NEAR(volume_in(full.particles()) / (0.49 * 0.36 * 0.318), 0.99, 0.01);
+}
+
+TEST(Fills, OneInAMeshHasItsVolumeWhereverTheMeshStands) {
+  for (const double floor : {0.031, 0.04, 0.066}) {
+    const double volume = 0.41 * 0.41 * (0.4 - floor);
+    for (const Surface& vessel : {thick_cup({0.507, 0.39, floor - 0.004}, 0.41, 0.5, 0.004),
+                                  box_mesh({{0.302, 0.185, floor}, {0.712, 0.595, 0.6}})}) {
+      EXPECT_NEAR(volume_in(Pool{vessel, {"solid[0].container=true"}}.particles()) / volume, 1, 0.01)
+          << floor;
+    }
+  }
+}
+
 TEST(Fills, OneOnTopOfAnotherLeavesNoVoids) {
   const Pool stack{{},
                    {"fluid.fill=[{shape='box', min=[0, 0, 0], max=[1, 0.8, 0.04]}, {shape='box', min=[0, 0, "

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "fluid/start/file_particles.hpp"
 #include "particles/particle_file.hpp"
@@ -26,15 +27,55 @@ Sites sites_from_corner(const Box& box, double spacing) {
   return sites;
 }
 
+/// The steps of a lattice whose sites are as many as the volume of a box asks: a layer too few is made up by
+/// a row more. That is as calm as a cubic lattice, where a partly filled layer is not. Lengths are in
+/// spacings, and `plain` are the steps to improve on. Without a `free_axis` the box is full, and has no room
+/// for more.
+Vec3d steps_for_volume(const Vec3d& size, const Vec3d& plain, int free_axis) {
+  constexpr double tolerance = 0.005;  // of the volume
+  const double limit = std::max(most_stretch, stretch_of(plain)) + slack;
+  const auto miss = [&](const Vec3d& counts) {
+    return std::max(std::abs(volume_of(counts) / volume_of(size) - 1), tolerance);
+  };
+  Vec3d best = plain;
+  std::pair least{
+      miss({sites_along(size.x, plain.x), sites_along(size.y, plain.y), sites_along(size.z, plain.z)}), 0.0};
+
+  std::array axes{0, 1, 2};
+  std::ranges::stable_sort(axes, {}, [&](int axis) { return size[axis]; });
+  const auto [a, b, c] = axes;
+  for (const int more_a : {0, -1, 1, -2, 2}) {
+    for (const int more_b : {0, -1, 1, -2, 2}) {
+      for (const int more_c : {0, 1}) {
+        Vec3d counts;
+        counts[a] = std::max(std::round(size[a]) + more_a, 1.0);
+        counts[b] = std::max(std::round(size[b] * std::sqrt(size[a] / counts[a])) + more_b, 1.0);
+        counts[c] = std::max(std::floor(volume_of(size) / counts[a] / counts[b] + slack) + more_c, 1.0);
+        Vec3d step{size.x / counts.x, size.y / counts.y, size.z / counts.z};
+        if (free_axis >= 0) step[free_axis] /= volume_of(step);
+        const std::pair cost{miss(counts), stretch_of(step)};
+        if (cost.second > limit || volume_of(step) < 1 - slack || !(cost < least)) continue;
+        least = cost;
+        best = step;
+      }
+    }
+  }
+  return best;
+}
+
 /// A lattice for the liquid in `box` that starts at rest. Half a step lies between it and each wall that it
-/// touches; between two walls it is stretched to fit, and another axis makes up the volume.
-Sites fitted_sites(const Box& box, const Box& room, double spacing, const Vec3d& gravity) {
+/// touches; between two walls it is stretched to fit, and another axis makes up the volume. Round liquid has
+/// no faces to fit.
+Sites fitted_sites(const Box& box, bool is_round, const Box& room, double spacing, const Vec3d& gravity) {
   const auto touches = [&](int axis, bool upper) {
     return (upper ? room.max[axis] - box.max[axis] : box.min[axis] - room.min[axis]) < 0.5 * spacing;
   };
   Sites sites = sites_from_corner(box, spacing);
+  Box reach = box;
   int free_axis = -1;
   for (int axis = 0; axis < 3; ++axis) {
+    if (touches(axis, false)) reach.min[axis] = room.min[axis];
+    if (touches(axis, true)) reach.max[axis] = room.max[axis];
     if (touches(axis, false) && touches(axis, true)) {
       sites.step[axis] = room.size()[axis] / sites_along(room.size()[axis], spacing);
     } else if (free_axis < 0 || std::abs(gravity[axis]) >= std::abs(gravity[free_axis])) {
@@ -46,17 +87,20 @@ Sites fitted_sites(const Box& box, const Box& room, double spacing, const Vec3d&
   for (int axis = 2; free_axis < 0 && axis >= 0 && volume_of(sites.step / spacing) < 1 - slack; --axis) {
     sites.step[axis] = room.size()[axis] / std::max(1.0, std::floor(room.size()[axis] / spacing + slack));
   }
+  if (!is_round) {
+    const Vec3d plain = sites.step / spacing;
+    const Vec3d fitted = steps_for_volume(reach.size() / spacing, plain, free_axis);
+    if (fitted != plain) sites.step = fitted * spacing;
+  }
 
   for (int axis = 0; axis < 3; ++axis) {
     const double step = sites.step[axis];
-    const double low = touches(axis, false) ? room.min[axis] : box.min[axis];
-    const double high = touches(axis, true) ? room.max[axis] : box.max[axis];
-    const double count = sites_along(high - low, step);
-    const double rest = high - low - count * step;
+    const double count = sites_along(reach.size()[axis], step);
+    const double rest = reach.size()[axis] - count * step;
     sites.end[axis] = std::llround(count);
-    sites.corner[axis] = low + (touches(axis, false) || std::abs(rest) < slack * step ? 0
-                                : touches(axis, true)                                 ? rest
-                                                                                      : rest / 2);
+    sites.corner[axis] = reach.min[axis] + (touches(axis, false) || std::abs(rest) < slack * step ? 0
+                                            : touches(axis, true)                                 ? rest
+                                                                                                  : rest / 2);
   }
   return sites;
 }
@@ -142,15 +186,12 @@ std::optional<double> own_spacing(const Section& section, const Fill& fill, cons
   return own;
 }
 
-/// Whole layers would give a shallow fill the wrong weight, so its top layer is left partly empty.
-/// `layers` is its depth in steps.
+/// Where whole layers still give a fill the wrong weight, its top layer is left partly empty. `layers` is its
+/// depth in steps.
 void level_off(double layers, const Box& room, Fill& fill) {
-  constexpr double tolerance = 0.02;  // of the weight
-  constexpr double deep = 12;         // layers; from there on a calm start is worth more
+  constexpr double tolerance = 0.01;  // of the weight
   Sites& sites = fill.sites;
-  if (layers <= 0 || layers > deep ||
-      std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers)
-    return;
+  if (layers <= 0 || std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers) return;
   const std::int64_t end = sites.first.z + std::llround(std::ceil(layers - slack));
   if (sites.corner.z + static_cast<double>(end) * sites.step.z > room.max.z) return;
   sites.end.z = end;
@@ -178,7 +219,18 @@ void count_sites(const Section& section, Fill& fill) {
   if (fill.particles == 0) section.fail({}, "this fill is too small to hold a particle at this spacing");
 }
 
+/// On any lattice that a release has laid. Emitters' ids come after these, and must be new to a stored run.
+std::int64_t most_sites_in(const Fill& fill) {
+  const Vec3d size = fill.bounds.size();
+  const Vec3d& step = fill.sites.step;
+  return std::llround(2 * (size.x / step.x + 1) * (size.y / step.y + 1) * (size.z / step.z + 1));
+}
+
 }  // namespace
+
+double stretch_of(const Vec3d& step) {
+  return std::max({std::abs(std::log(step.x)), std::abs(std::log(step.y)), std::abs(std::log(step.z))});
+}
 
 Sites Sites::within(const Box& box) const {
   Sites part = *this;
@@ -253,7 +305,10 @@ std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& 
       const bool in_room = !cluster.clipped(room).empty();
       const Box& walls = in_room ? room : tank.box;
       Sites& sites = fills[i].sites;
-      sites = fitted_sites(cluster.clipped(walls), walls, spacing, gravity).within(fills[i].bounds);
+      const bool is_round = std::ranges::any_of(fills, [&](const Fill& fill) {
+        return fill.shape && fill.shape->kind() == ShapeKind::sphere && overlap(fill.bounds, cluster);
+      });
+      sites = fitted_sites(cluster.clipped(walls), is_round, walls, spacing, gravity).within(fills[i].bounds);
       if (gravity.z < 0 && has_free_top(fills[i], fills, walls, spacing)) {
         const double floor = cluster.min.z < walls.min.z + spacing / 2 ? walls.min.z : cluster.min.z;
         level_off((fills[i].bounds.max.z - floor) / sites.step.z - static_cast<double>(sites.first.z), walls,
@@ -288,7 +343,7 @@ FillSummary summarize(const std::vector<Fill>& fills) {
   for (const Fill& fill : fills) {
     summary.particles += fill.particles;
     summary.crowding += fill.particles * (fill.crowding - 1);
-    summary.ids += fill.id_count;
+    summary.ids += fill.shape ? most_sites_in(fill) : fill.id_count;
     summary.bounds = summary.bounds.joined(fill.bounds);
     summary.top_speed = std::max(summary.top_speed, fill.top_speed);
   }

@@ -39,6 +39,11 @@ struct Sites {
   Sites within(const Box& box) const;
 };
 
+/// How far a lattice's `step`, in spacings, is from cubic: the largest logarithm of its sides.
+double stretch_of(const Vec3d& step);
+/// That a lattice takes on for the sake of its volume.
+inline constexpr double most_stretch = 0.1;
+
 /// Liquid at the start: the sites inside a shape, or the rows of a file.
 struct Fill {
   /// Where a solid keeps this fill out.
@@ -53,7 +58,7 @@ struct Fill {
   TableFile file;
   Vec3d velocity;     ///< m/s; added to a file's own
   double jitter = 0;  ///< m by which a particle may lie off its site, along each axis
-  /// Of the sites of the highest layer, that get a particle: a shallow fill need not be whole layers deep.
+  /// Of the sites of the highest layer, that get a particle, where no whole layers give the fill its weight.
   double top_share = 1;
   std::vector<Dry> dry;
 
