@@ -92,9 +92,9 @@ TEST(Fills, AColumnAndAFullTankHaveTheirVolumes) {
 
 TEST(Fills, OneInAMeshHasItsVolumeWhereverTheMeshStands) {
   for (const double floor : {0.031, 0.04, 0.066}) {
-    const double volume = 0.41 * 0.41 * (0.4 - floor);
-    for (const Surface& vessel : {thick_cup({0.507, 0.39, floor - 0.004}, 0.41, 0.5, 0.004),
-                                  box_mesh({{0.302, 0.185, floor}, {0.712, 0.595, 0.6}})}) {
+    const double volume = 0.61 * 0.61 * (0.4 - floor);
+    for (const Surface& vessel : {thick_cup({0.507, 0.39, floor - 0.004}, 0.61, 0.5, 0.004),
+                                  box_mesh({{0.202, 0.085, floor}, {0.812, 0.695, 0.6}})}) {
       EXPECT_NEAR(volume_in(Pool{vessel, {"solid[0].container=true"}}.particles()) / volume, 1, 0.01)
           << floor;
     }

@@ -189,7 +189,7 @@ std::optional<double> own_spacing(const Section& section, const Fill& fill, cons
 /// Where whole layers still give a fill the wrong weight, its top layer is left partly empty. `layers` is its
 /// depth in steps.
 void level_off(double layers, const Box& room, Fill& fill) {
-  constexpr double tolerance = 0.01;  // of the weight
+  constexpr double tolerance = 0.02;  // of the weight; within that a calm start is worth more
   Sites& sites = fill.sites;
   if (layers <= 0 || std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers) return;
   const std::int64_t end = sites.first.z + std::llround(std::ceil(layers - slack));
