@@ -39,7 +39,7 @@ def test_the_tutorial_gives_its_loads(program, tmp_path):
     }
     mass = 1000 * 4 * 3.1416 * 0.8**2 / 2
     particles = Run(tmp_path / "braking").summary["particles"]  # of 1 kg each
-    assert particles == pytest.approx(mass, rel=0.05)
+    assert particles == pytest.approx(mass, rel=0.015)
     assert loads["weight of the water"] == pytest.approx(particles * 9.81e-3, rel=0.01)
     assert loads["front wall at rest"] == pytest.approx(0.6 * 9.81, rel=0.1)
     assert loads["mean push while braking"] == pytest.approx(mass * 3e-3, rel=0.1)

@@ -95,13 +95,17 @@ bool SolidsScene::is_in_other_solid(const Vec3d& point, int solid) const {
   return found;
 }
 
-bool SolidsScene::has_room_at(const Vec3d& point) const {
+bool SolidsScene::is_in_every_hold(const Vec3d& point) const {
   bool shut_out = false;
   starts.view().for_each({point, point}, [&](int number) {
     const Solid& solid = solids[number];
     if (solid.hold && !solid.hold->contains(point)) shut_out = true;
   });
-  return !shut_out && nearest(point, 0.01 * basin.spacing).distance >= 0;
+  return !shut_out;
+}
+
+bool SolidsScene::has_room_at(const Vec3d& point) const {
+  return is_in_every_hold(point) && nearest(point, 0.01 * basin.spacing).distance >= 0;
 }
 
 bool SolidsScene::may_cross(const Box& box) const {

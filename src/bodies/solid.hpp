@@ -152,6 +152,7 @@ struct SolidsScene {
   void for_each_near(const Vec3d& point, double limit,
                      const std::function<void(int, const Vec3d&)>& visit) const;
   bool is_in_other_solid(const Vec3d& point, int solid) const;
+  bool is_in_every_hold(const Vec3d& point) const;
 
   /// Whether liquid may start at that point.
   bool has_room_at(const Vec3d& point) const;

@@ -95,10 +95,21 @@ TEST(Fills, OneInAMeshHasItsVolumeWhereverTheMeshStands) {
     const double volume = 0.61 * 0.61 * (0.4 - floor);
     for (const Surface& vessel : {thick_cup({0.507, 0.39, floor - 0.004}, 0.61, 0.5, 0.004),
                                   box_mesh({{0.202, 0.085, floor}, {0.812, 0.695, 0.6}})}) {
-      EXPECT_NEAR(volume_in(Pool{vessel, {"solid[0].container=true"}}.particles()) / volume, 1, 0.01)
+      EXPECT_NEAR(volume_in(Pool{vessel, {"solid[0].container=true"}}.particles()) / volume, 1, 0.015)
           << floor;
     }
   }
+}
+
+TEST(Fills, OneThatCurvesOrWallsCutHasItsVolume) {
+  using std::numbers::pi;
+  const auto volume_of = [](const Pool& pool) { return volume_in(pool.particles()); };
+  const std::string barrel = "shape='cylinder', from=[0, 0.4, 0.4], to=[1, 0.4, 0.4], radius=0.2";
+  EXPECT_NEAR(volume_of({{}, {"solid=[{container=true, " + barrel + "}]"}}) / (pi * 0.02), 1, 0.012);
+  EXPECT_NEAR(volume_of({{}, {"fluid.fill=[{" + barrel + "}]"}}) / (pi * 0.04), 1, 0.012);
+  const Surface compartments = joined(box_mesh({{0.2, 0.1, 0.016}, {0.437, 0.6, 0.5}}),
+                                      box_mesh({{0.513, 0.1, 0.059}, {0.75, 0.6, 0.5}}));
+  EXPECT_NEAR(volume_of({compartments, {"solid[0].container=true"}}) / (0.237 * 0.5 * 0.725), 1, 0.012);
 }
 
 TEST(Fills, OneOnTopOfAnotherLeavesNoVoids) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "fluid/start/file_particles.hpp"
 #include "particles/particle_file.hpp"
@@ -12,6 +13,8 @@ namespace slosh {
 namespace {
 
 constexpr double most_sites = 1e15;
+constexpr double most_miss =
+    0.02;                       // of a fill's weight; within that, whole layers are worth their calm start
 constexpr double slack = 1e-6;  // in steps; a face that rounding puts just short of a site still takes it in
 
 double volume_of(const Vec3d& size) { return size.x * size.y * size.z; }
@@ -27,82 +30,88 @@ Sites sites_from_corner(const Box& box, double spacing) {
   return sites;
 }
 
-/// The steps of a lattice whose sites are as many as the volume of a box asks: a layer too few is made up by
-/// a row more. That is as calm as a cubic lattice, where a partly filled layer is not. Lengths are in
-/// spacings, and `plain` are the steps to improve on. Without a `free_axis` the box is full, and has no room
-/// for more.
-Vec3d steps_for_volume(const Vec3d& size, const Vec3d& plain, int free_axis) {
-  constexpr double tolerance = 0.005;  // of the volume
-  const double limit = std::max(most_stretch, stretch_of(plain)) + slack;
-  const auto miss = [&](const Vec3d& counts) {
-    return std::max(std::abs(volume_of(counts) / volume_of(size) - 1), tolerance);
-  };
-  Vec3d best = plain;
-  std::pair least{
-      miss({sites_along(size.x, plain.x), sites_along(size.y, plain.y), sites_along(size.z, plain.z)}), 0.0};
+/// `counts` sites, `step` apart, that start at the walls which the mould touches.
+Sites sites_in(const Mould& mould, const Vec3d& counts, const Vec3d& step) {
+  Sites sites{mould.box.min, step, {}, counts.as<std::int64_t>()};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double rest = mould.box.size()[axis] - counts[axis] * step[axis];
+    if (std::abs(rest) >= slack * step[axis]) sites.corner[axis] += mould.anchor[axis] * rest;
+  }
+  return sites;
+}
 
+/// The least stretched lattice whose `miss` of the liquid's volume is within `tolerance`, or else the one
+/// that misses least. A layer too few is made up by a row more, which is as
+/// calm as a cubic lattice, where a partly filled layer is not.
+Sites sites_for_volume(const Mould& mould, const Sites& plain, double spacing, double tolerance,
+                       const std::function<double(const Sites&)>& miss) {
+  const Vec3d size = mould.box.size() / spacing;
+  const double limit = std::max(most_stretch, stretch_of(plain.step / spacing)) + slack;
   std::array axes{0, 1, 2};
   std::ranges::stable_sort(axes, {}, [&](int axis) { return size[axis]; });
   const auto [a, b, c] = axes;
+  std::vector<Sites> choices;
   for (const int more_a : {0, -1, 1, -2, 2}) {
     for (const int more_b : {0, -1, 1, -2, 2}) {
-      for (const int more_c : {0, 1}) {
+      for (const int more_c : {0, 1, -1, 2}) {
         Vec3d counts;
         counts[a] = std::max(std::round(size[a]) + more_a, 1.0);
         counts[b] = std::max(std::round(size[b] * std::sqrt(size[a] / counts[a])) + more_b, 1.0);
         counts[c] = std::max(std::floor(volume_of(size) / counts[a] / counts[b] + slack) + more_c, 1.0);
         Vec3d step{size.x / counts.x, size.y / counts.y, size.z / counts.z};
-        if (free_axis >= 0) step[free_axis] /= volume_of(step);
-        const std::pair cost{miss(counts), stretch_of(step)};
-        if (cost.second > limit || volume_of(step) < 1 - slack || !(cost < least)) continue;
-        least = cost;
-        best = step;
+        if (mould.free_axis >= 0) step[mould.free_axis] /= volume_of(step);
+        if (stretch_of(step) <= limit && volume_of(step) >= 1 - slack)
+          choices.push_back(sites_in(mould, counts, step * spacing));
       }
     }
+  }
+  std::ranges::stable_sort(choices, {}, [&](const Sites& sites) { return stretch_of(sites.step / spacing); });
+
+  Sites best = plain;
+  double least = miss(plain);
+  for (const Sites& sites : choices) {
+    if (least <= tolerance) break;
+    if (const double missed = miss(sites); missed < least) std::tie(best, least) = std::pair(sites, missed);
   }
   return best;
 }
 
-/// A lattice for the liquid in `box` that starts at rest. Half a step lies between it and each wall that it
-/// touches; between two walls it is stretched to fit, and another axis makes up the volume. Round liquid has
-/// no faces to fit.
-Sites fitted_sites(const Box& box, bool is_round, const Box& room, double spacing, const Vec3d& gravity) {
-  const auto touches = [&](int axis, bool upper) {
-    return (upper ? room.max[axis] - box.max[axis] : box.min[axis] - room.min[axis]) < 0.5 * spacing;
-  };
-  Sites sites = sites_from_corner(box, spacing);
-  Box reach = box;
-  int free_axis = -1;
+Mould mould_of(const Box& box, const Box& room, double spacing, const Vec3d& gravity) {
+  Mould mould{box, {0.5, 0.5, 0.5}, {}};
   for (int axis = 0; axis < 3; ++axis) {
-    if (touches(axis, false)) reach.min[axis] = room.min[axis];
-    if (touches(axis, true)) reach.max[axis] = room.max[axis];
-    if (touches(axis, false) && touches(axis, true)) {
-      sites.step[axis] = room.size()[axis] / sites_along(room.size()[axis], spacing);
-    } else if (free_axis < 0 || std::abs(gravity[axis]) >= std::abs(gravity[free_axis])) {
-      free_axis = axis;
-    }
+    const bool below = box.min[axis] - room.min[axis] < 0.5 * spacing;
+    const bool above = room.max[axis] - box.max[axis] < 0.5 * spacing;
+    if (above) std::tie(mould.box.max[axis], mould.anchor[axis]) = std::pair(room.max[axis], 1.0);
+    if (below) std::tie(mould.box.min[axis], mould.anchor[axis]) = std::pair(room.min[axis], 0.0);
+    mould.is_walled[axis] = below && above;
+    if (mould.is_walled[axis]) continue;
+    if (mould.free_axis < 0 || std::abs(gravity[axis]) >= std::abs(gravity[mould.free_axis]))
+      mould.free_axis = axis;
   }
-  const double excess = volume_of(sites.step / spacing);
-  if (free_axis >= 0) sites.step[free_axis] /= excess;
-  for (int axis = 2; free_axis < 0 && axis >= 0 && volume_of(sites.step / spacing) < 1 - slack; --axis) {
-    sites.step[axis] = room.size()[axis] / std::max(1.0, std::floor(room.size()[axis] / spacing + slack));
-  }
-  if (!is_round) {
-    const Vec3d plain = sites.step / spacing;
-    const Vec3d fitted = steps_for_volume(reach.size() / spacing, plain, free_axis);
-    if (fitted != plain) sites.step = fitted * spacing;
-  }
+  return mould;
+}
 
+/// A lattice that starts at rest. Half a step lies between it and each wall that it touches; between two
+/// walls it is stretched to fit, and another axis makes up the volume. Round liquid has no faces to fit.
+Sites fitted_sites(const Mould& mould, bool is_round, double spacing) {
+  const Vec3d size = mould.box.size();
+  Vec3d step{spacing, spacing, spacing};
   for (int axis = 0; axis < 3; ++axis) {
-    const double step = sites.step[axis];
-    const double count = sites_along(reach.size()[axis], step);
-    const double rest = reach.size()[axis] - count * step;
-    sites.end[axis] = std::llround(count);
-    sites.corner[axis] = reach.min[axis] + (touches(axis, false) || std::abs(rest) < slack * step ? 0
-                                            : touches(axis, true)                                 ? rest
-                                                                                                  : rest / 2);
+    if (mould.is_walled[axis]) step[axis] = size[axis] / sites_along(size[axis], spacing);
   }
-  return sites;
+  if (mould.free_axis >= 0) step[mould.free_axis] /= volume_of(step / spacing);
+  for (int axis = 2; mould.free_axis < 0 && axis >= 0 && volume_of(step / spacing) < 1 - slack; --axis)
+    step[axis] = size[axis] / std::max(1.0, std::floor(size[axis] / spacing + slack));
+
+  const Sites plain = sites_in(
+      mould, {sites_along(size.x, step.x), sites_along(size.y, step.y), sites_along(size.z, step.z)}, step);
+  if (is_round) return plain;
+  const auto miss = [&](const Sites& sites) {
+    return std::abs(sites.count() / volume_of(size / spacing) - 1);
+  };
+  const Sites fitted = sites_for_volume(mould, plain, spacing, 0.005, miss);
+  const bool is_pool = mould.is_walled == std::array{true, true, false};
+  return is_pool && miss(fitted) > most_miss ? plain : fitted;  // which is then levelled off
 }
 
 /// For each of `bounds`, those of it and of all that it touches, directly or through others.
@@ -189,9 +198,8 @@ std::optional<double> own_spacing(const Section& section, const Fill& fill, cons
 /// Where whole layers still give a fill the wrong weight, its top layer is left partly empty. `layers` is its
 /// depth in steps.
 void level_off(double layers, const Box& room, Fill& fill) {
-  constexpr double tolerance = 0.02;  // of the weight; within that a calm start is worth more
   Sites& sites = fill.sites;
-  if (layers <= 0 || std::abs(static_cast<double>(sites.size().z) - layers) <= tolerance * layers) return;
+  if (layers <= 0 || std::abs(static_cast<double>(sites.size().z) - layers) <= most_miss * layers) return;
   const std::int64_t end = sites.first.z + std::llround(std::ceil(layers - slack));
   if (sites.corner.z + static_cast<double>(end) * sites.step.z > room.max.z) return;
   sites.end.z = end;
@@ -210,13 +218,36 @@ bool has_free_top(const Fill& fill, const std::vector<Fill>& fills, const Box& r
          });
 }
 
-void count_sites(const Section& section, Fill& fill) {
+void count_sites(Fill& fill) {
   const double in_shape =
       fill.shape->is_plain_box() ? HUGE_VAL : fill.shape->volume() / volume_of(fill.sites.step);
   const double layers = std::max(static_cast<double>(fill.sites.size().z), 1.0);
   fill.particles = std::round(std::min(fill.sites.count() * (1 - (1 - fill.top_share) / layers), in_shape));
   fill.id_count = std::llround(fill.sites.count());
-  if (fill.particles == 0) section.fail({}, "this fill is too small to hold a particle at this spacing");
+}
+
+void number_particles(std::vector<Fill>& fills) {
+  std::int64_t next_id = 0;
+  for (const bool from_file : {true, false}) {  // files first, so that a table's rows count from 0
+    for (Fill& fill : fills) {
+      if (fill.shape.has_value() == from_file) continue;
+      fill.first_id = next_id;
+      next_id += fill.id_count;
+    }
+  }
+}
+
+/// The share of `box` that `is_wet`, from that many points of Roberts' sequence.
+double wet_share(const Box& box, int points, const std::function<bool(const Vec3d&)>& is_wet) {
+  constexpr Vec3d strides{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+  double wet = 0;
+  for (int k = 0; k < points; ++k) {
+    Vec3d point = box.min;
+    for (int axis = 0; axis < 3; ++axis)
+      point[axis] += std::fmod(0.5 + k * strides[axis], 1) * box.size()[axis];
+    wet += is_wet(point) ? 1 : 0;
+  }
+  return wet / points;
 }
 
 /// On any lattice that a release has laid. Emitters' ids come after these, and must be new to a stored run.
@@ -308,25 +339,58 @@ std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& 
       const bool is_round = std::ranges::any_of(fills, [&](const Fill& fill) {
         return fill.shape && fill.shape->kind() == ShapeKind::sphere && overlap(fill.bounds, cluster);
       });
-      sites = fitted_sites(cluster.clipped(walls), is_round, walls, spacing, gravity).within(fills[i].bounds);
+      const Mould mould = mould_of(cluster.clipped(walls), walls, spacing, gravity);
+      sites = fitted_sites(mould, is_round, spacing).within(fills[i].bounds);
+      const auto is_beside = [&](const Fill& fill) { return overlap(fill.bounds.grown(spacing), cluster); };
+      if (!is_round && std::ranges::count_if(fills, is_beside) == 1) fills[i].mould = mould;
       if (gravity.z < 0 && has_free_top(fills[i], fills, walls, spacing)) {
         const double floor = cluster.min.z < walls.min.z + spacing / 2 ? walls.min.z : cluster.min.z;
         level_off((fills[i].bounds.max.z - floor) / sites.step.z - static_cast<double>(sites.first.z), walls,
                   fills[i]);
       }
     }
-    if (fills[i].shape) count_sites(sections[i], fills[i]);
+    if (!fills[i].shape) continue;
+    count_sites(fills[i]);
+    if (fills[i].particles == 0)
+      sections[i].fail({}, "this fill is too small to hold a particle at this spacing");
   }
-
-  std::int64_t next_id = 0;
-  for (const bool from_file : {true, false}) {  // files first, so that a table's rows count from 0
-    for (Fill& fill : fills) {
-      if (fill.shape.has_value() == from_file) continue;
-      fill.first_id = next_id;
-      next_id += fill.id_count;
-    }
-  }
+  number_particles(fills);
   return fills;
+}
+
+void refit_cut_fills(std::vector<Fill>& fills, const SolidsScene& solids, double spacing) {
+  constexpr double tolerance = 0.01;  // of the weight
+  double sites_left = 1e5;  // that may be tried one by one; what a cut misses shrinks with their number
+  for (Fill& fill : fills) {
+    if (!fill.mould || fill.top_share < 1 || fill.sites.count() > sites_left) continue;
+    const Box& box = fill.mould->box;
+    const Box within = box.clipped(fill.bounds).grown(-0.01 * spacing);
+    if (within.empty() || !(fill.shape->may_cross(within) || solids.may_cross(within))) continue;
+    sites_left -= fill.sites.count();
+
+    const auto is_filled = [&](const Vec3d& point) {
+      return (fill.shape->is_plain_box() || fill.shape->contains(point)) && !fill.is_dry_at(point);
+    };
+    // A skin keeps sites out, but is no reason for less liquid.
+    const auto is_wet = [&](const Vec3d& point) {
+      return is_filled(point) && solids.is_in_every_hold(point) && !solids.is_in_other_solid(point, -1);
+    };
+    const auto points = static_cast<int>(std::min(32 * fill.sites.count(), 32768.0));
+    const double wanted = wet_share(box, points, is_wet) * volume_of(box.size() / spacing);
+    const auto miss = [&](const Sites& lattice) {
+      const Sites sites = lattice.within(fill.bounds);
+      double count = 0;
+      for (std::int64_t site = 0; site < std::llround(sites.count()); ++site) {
+        const Vec3d point = sites.position(sites.cell(site));
+        count += is_filled(point) && solids.has_room_at(point) ? 1 : 0;
+      }
+      return std::abs(count - wanted);
+    };
+    fill.sites =
+        sites_for_volume(*fill.mould, fill.sites, spacing, tolerance * wanted, miss).within(fill.bounds);
+    count_sites(fill);
+  }
+  number_particles(fills);
 }
 
 std::optional<double> spacing_by_count(const Section& fluid) {

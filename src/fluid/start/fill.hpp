@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -44,6 +45,14 @@ double stretch_of(const Vec3d& step);
 /// That a lattice takes on for the sake of its volume.
 inline constexpr double most_stretch = 0.1;
 
+/// The box that a lattice is fitted to.
+struct Mould {
+  Box box;
+  Vec3d anchor;                   ///< 0 at a lower wall, 1 at an upper one alone, and a half in the open
+  std::array<bool, 3> is_walled;  ///< on both sides
+  int free_axis = -1;             ///< that makes up the volume; none in a full tank
+};
+
 /// Liquid at the start: the sites inside a shape, or the rows of a file.
 struct Fill {
   /// Where a solid keeps this fill out.
@@ -55,6 +64,7 @@ struct Fill {
 
   std::optional<Shape> shape;
   Sites sites;
+  std::optional<Mould> mould;  ///< if no other fill has a say in its lattice
   TableFile file;
   Vec3d velocity;     ///< m/s; added to a file's own
   double jitter = 0;  ///< m by which a particle may lie off its site, along each axis
@@ -84,6 +94,10 @@ struct Fill {
 /// those of `room`, the part of the tank that solids leave.
 std::vector<Fill> read_fills(const Section& fluid, const Tank& tank, const Box& room, double spacing,
                              const Vec3d& gravity);
+
+/// A curved shape or a solid cuts a lattice between its sites. Where that gives a fill the wrong weight, this
+/// looks for a lattice that does better.
+void refit_cut_fills(std::vector<Fill>& fills, const SolidsScene& solids, double spacing);
 
 /// The spacing at which the first fill that gives a `count` holds that many particles.
 std::optional<double> spacing_by_count(const Section& fluid);

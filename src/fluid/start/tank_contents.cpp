@@ -60,8 +60,9 @@ void read_tank_contents(const Section& root, FluidScene& scene) {
 }
 
 void carve_fills(const Section& root, FluidScene& scene) {
+  if (!scene.solids->solids.empty()) find_wet_sides(root, scene);
+  refit_cut_fills(scene.fills, *scene.solids, scene.spacing);
   if (scene.solids->solids.empty()) return;
-  find_wet_sides(root, scene);
   for (Fill& fill : scene.fills) {
     if (!fill.shape) continue;
     const double share = share_left(scene, fill);
