@@ -41,8 +41,8 @@ Sites sites_in(const Mould& mould, const Vec3d& counts, const Vec3d& step) {
 }
 
 /// The least stretched lattice whose `miss` of the liquid's volume is within `tolerance`, or else the one
-/// that misses least. A layer too few is made up by a row more, which is as
-/// calm as a cubic lattice, where a partly filled layer is not.
+/// that misses least. A layer too few is made up by a row more, which is as calm as a cubic lattice, where a
+/// partly filled layer is not.
 Sites sites_for_volume(const Mould& mould, const Sites& plain, double spacing, double tolerance,
                        const std::function<double(const Sites&)>& miss) {
   const Vec3d size = mould.box.size() / spacing;
