@@ -24,7 +24,8 @@ namespace ply = CGAL::IO::internal;  // the public read_PLY takes only 32-bit co
 
 constexpr const char* damaged = "is damaged or truncated";
 
-/// Spells text as CGAL expects it. What is not finite becomes a number whose square is not.
+/// Spells text as CGAL expects it, which would read 1,5 as 1 and refuse files that release 0.1.0 read. What
+/// is not finite becomes a number whose square is not.
 std::string plain_text(std::string text) {
   if (text.ends_with('\0')) text.pop_back();
   if (text.find('\0') != std::string::npos)
