@@ -95,13 +95,17 @@ bool SolidsScene::is_in_other_solid(const Vec3d& point, int solid) const {
   return found;
 }
 
-bool SolidsScene::has_room_at(const Vec3d& point) const {
+bool SolidsScene::is_in_every_hold(const Vec3d& point) const {
   bool shut_out = false;
   starts.view().for_each({point, point}, [&](int number) {
     const Solid& solid = solids[number];
     if (solid.hold && !solid.hold->contains(point)) shut_out = true;
   });
-  return !shut_out && nearest(point, 0.01 * basin.spacing).distance >= 0;
+  return !shut_out;
+}
+
+bool SolidsScene::has_room_at(const Vec3d& point) const {
+  return is_in_every_hold(point) && nearest(point, 0.01 * basin.spacing).distance >= 0;
 }
 
 bool SolidsScene::may_cross(const Box& box) const {
@@ -121,13 +125,17 @@ Box SolidsScene::room() const {
   Box room = basin.box;
   for (const Solid& solid : solids) {
     const Pose& pose = solid.motion.start();
+    room = room.clipped(solid.hold_bounds);
     if (!solid.is_endless() || pose.rotation.v != Vec3d{}) continue;
     const Box bounds = solid.shape.bounds().shifted(pose.shift);
-    if (solid.container && solid.shape.is_plain_box()) room = room.clipped(bounds);
-    if (solid.container) continue;
     for (int axis = 0; axis < 3; ++axis) {
-      if (std::isfinite(bounds.max[axis])) room.min[axis] = std::max(room.min[axis], bounds.max[axis]);
-      if (std::isfinite(bounds.min[axis])) room.max[axis] = std::min(room.max[axis], bounds.min[axis]);
+      if (!solid.container) {
+        if (std::isfinite(bounds.max[axis])) room.min[axis] = std::max(room.min[axis], bounds.max[axis]);
+        if (std::isfinite(bounds.min[axis])) room.max[axis] = std::min(room.max[axis], bounds.min[axis]);
+      } else if (solid.shape.is_plain_box() || !basin.periodic[axis]) {
+        room.min[axis] = std::max(room.min[axis], bounds.min[axis]);
+        room.max[axis] = std::min(room.max[axis], bounds.max[axis]);
+      }
     }
   }
   return room;
