@@ -75,9 +75,11 @@ Mover Bodies::kicked(std::size_t solid) const {
   if (!body) return mover;
   const State& state = states_[solid];
   const Rotation& tank = tank_pose_.rotation;
-  const Matrix film =
-      state.load.film_mass + Matrix::scalar(state.load.film_grip * state.load.film_mass.trace());
-  mover.mobility = made_up(Matrix::scalar(body->mass + state.skin.mass), film.turned(tank)).inverse();
+  const Matrix& across = state.load.film_mass;
+  const Matrix film = across + (Matrix::scalar(across.trace()) - across) * state.load.film_grip;
+  // The next blow may come from any side, however few the film has met so far.
+  const double mass = std::max(body->mass + state.skin.mass, 0.3 * across.trace());
+  mover.mobility = made_up(Matrix::scalar(mass), film.turned(tank)).inverse();
   const Matrix inertia = (body->inertia + state.skin.inertia).turned(mover.pose.rotation);
   mover.turn_mobility = made_up(inertia, state.load.film_inertia.turned(tank)).inverse();
   mover.turn_mobility = body->free_turns * mover.turn_mobility * body->free_turns;

@@ -60,6 +60,7 @@ class LiquidStepper final : public Stepper {
       liquid_.load_sums.clear();
       restore_velocities(liquid_);
       kick(plan, true);
+      liquid_.share(liquid_.fields[liquid_.pressure]);  // in a step, ghosts bring it with them
       totals.loads = reduce(plan, 0).loads;
     }
     // The first step goes on from the particles as they were given.

@@ -20,16 +20,16 @@ Matrix read_symmetric(const std::int64_t* sums) {
 
 /// See Load. The default liquid's friction acts on a body a step late, which a light one could not bear.
 double film_grip(const FluidScene& scene, const StepPlan& plan) {
-  constexpr double of_gaps = 0.2;  // for the wall law, and gap_drag
-  if (scene.solver.is_plain()) return 0;
-  return of_gaps +
-         (scene.tank.no_slip ? 3 * scene.viscosity * plan.kick_time / std::pow(scene.spacing, 2) : 0);
+  if (scene.solver.is_plain() || !scene.tank.no_slip) return 0;
+  return 3 * scene.viscosity * plan.kick_time / std::pow(scene.spacing, 2);
 }
 
 }  // namespace
 
 void sum_wetting(const Liquid& liquid, const StepPlan& plan) {
-  const auto grip = static_cast<float>(film_grip(liquid.scene, plan));
+  // Blows and the drag in gaps turn a body too, and nothing else keeps a light ball from spinning up.
+  const float least_grip = liquid.scene.solver.is_plain() ? 0 : 0.3F;
+  const float grip = least_grip + static_cast<float>(film_grip(liquid.scene, plan));
   PackContacts* packs = liquid.contacts.data();
   const Vec3d* position = liquid.fields[FieldSet::position];
   const SolidPushes pushes = liquid.solid_pushes();

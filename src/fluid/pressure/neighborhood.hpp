@@ -136,7 +136,8 @@ struct Neighborhood {
     });
     density = units.volume * sum_of_w + walled;
     confined = ramp(areas2 - dot(gap - pair_gap, gap - pair_gap), 0.02F, 0.5F);
-    narrow = ramp(felt2 - dot(felt_normals, felt_normals), 0.1F, 0.6F);
+    // The planes of a tight mesh may all lie to one side, but there are more of them than a corner has.
+    narrow = max(ramp(felt2 - dot(felt_normals, felt_normals), 0.1F, 0.6F), ramp(felt2, 3, 4));
 
     // How full the room is that the walls leave, by the density and by the moment. The second goes about as
     // the square of the room. Where new particles join there is a gap, but no air.
