@@ -15,13 +15,8 @@ namespace slosh {
 using Device = Kokkos::DefaultExecutionSpace;
 using DeviceMemory = Device::memory_space;
 
-#ifdef KOKKOS_ENABLE_CUDA
-inline constexpr bool on_gpu = true;
-using PinnedMemory = Kokkos::CudaHostPinnedSpace;
-#else
-inline constexpr bool on_gpu = false;
-using PinnedMemory = Kokkos::HostSpace;
-#endif
+static_assert(on_gpu != std::is_same_v<Device, Kokkos::DefaultHostExecutionSpace>,
+              "domains/backend.hpp does not know this back end of Kokkos");
 
 inline void wait_for_device() { Device().fence(); }
 
@@ -71,8 +66,8 @@ std::vector<T> to_host(const T* from, std::size_t count) {
   return copy;
 }
 
-// A kernel that several source files instantiate alike must be a struct: nvcc's lambdas keep hidden state for
-// each file, and crash once the linker has merged their users.
+// A kernel that several source files instantiate alike must be a struct: a GPU's lambdas keep hidden state
+// for each file, and crash once the linker has merged their users.
 
 template <class T>
 struct FillKernel {

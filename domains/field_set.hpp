@@ -66,7 +66,7 @@ struct Rows {
 /// past the end.
 class FieldSet {
  public:
-  static constexpr int padding = 32;
+  static constexpr int padding = 32;  ///< over a SIMD pack, and a 128-byte cache line of floats
   static constexpr Field<std::int64_t> tag{0, true};
   static constexpr Field<Vec3d> position{1, true};  ///< m
 

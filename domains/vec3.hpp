@@ -3,15 +3,7 @@
 #include <cmath>
 #include <type_traits>
 
-/// Marks a small function that both the host and kernels call.
-#ifdef __CUDACC__
-#define SLOSH_FN __host__ __device__ __forceinline__
-#else
-#define SLOSH_FN inline __attribute__((always_inline))
-#endif
-
-/// Marks a large lambda in a neighbour loop, whose sums a CPU would otherwise keep in memory.
-#define SLOSH_INLINED __attribute__((always_inline))
+#include "domains/backend.hpp"
 
 namespace slosh {
 

@@ -7,7 +7,7 @@ slosh_generate_benchmark_list(benchmark_list.cpp ${benchmark_sources})
 slosh_generate_bundled_files(bundled_files.cpp ${PROJECT_SOURCE_DIR}/jobs/scenes)
 slosh_generate_version(version.cpp)
 
-slosh_library(app_kokkos SOURCES machine/kokkos.cpp PRIVATE Kokkos::kokkos)
+slosh_library(app_kokkos SOURCES machine/kokkos.cpp PRIVATE slosh::domains Kokkos::kokkos)
 
 slosh_library(app
   SOURCES

@@ -56,7 +56,7 @@ struct BoxIndex {
         const std::uint32_t* word = bits + first / 32 * 3 * slabs;
         found = bits_in(word, runs.x) & bits_in(word + slabs, runs.y) & bits_in(word + 2 * slabs, runs.z);
       }
-      for (; found != 0; found &= found - 1) visit(first + lowest_bit(found));
+      for (; found != 0; found &= found - 1) visit(first + backend::trailing_zeros(found));
     }
   }
 
@@ -65,14 +65,6 @@ struct BoxIndex {
     std::uint32_t any = 0;
     for (int k = 0; k < run.count; ++k) any |= axis[(run.first + k) & (slabs - 1)];
     return any;
-  }
-
-  static SLOSH_FN int lowest_bit(std::uint32_t word) {
-#ifdef __CUDA_ARCH__
-    return __ffs(static_cast<int>(word)) - 1;
-#else
-    return __builtin_ctz(word);
-#endif
   }
 };
 

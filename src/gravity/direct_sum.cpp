@@ -61,9 +61,7 @@ SLOSH_FN Real clearance(const Vector& offset, const Vec3f& half) {
 template <bool CommonMass>
 SLOSH_FN void sum_far(Attraction<Real> (&sums)[packs], const Vector (&offsets)[packs], const Tile& tile,
                       const TileSource* sources, Real softening_squared) {
-#ifdef __CUDA_ARCH__
-#pragma unroll 8
-#endif
+  SLOSH_UNROLL_BY(8)
   for (int i = 0; i < tile.count; ++i) {
     const TileSource source = sources[tile.first + i];
     for (int p = 0; p < packs; ++p) {

@@ -6,13 +6,6 @@
 #include "domains/box.hpp"
 #include "particles/simd.hpp"
 
-/// Before a loop over a thread's packs, which a GPU can keep in registers only if the loop is unrolled.
-#ifdef __CUDA_ARCH__
-#define SLOSH_UNROLL _Pragma("unroll")
-#else
-#define SLOSH_UNROLL
-#endif
-
 namespace slosh {
 
 /// A position as the sum of two floats. Differences are then good to a float's precision however close the

@@ -38,7 +38,8 @@ struct SpaceKey {
 
   /// The leading bits that this key has in common with `b`, which differs from it.
   SLOSH_FN int shared_bits(const SpaceKey& b) const {
-    return high != b.high ? leading_zeros(high ^ b.high) - 1 : word_bits + leading_zeros(low ^ b.low) - 1;
+    return high != b.high ? backend::leading_zeros(high ^ b.high) - 1
+                          : word_bits + backend::leading_zeros(low ^ b.low) - 1;
   }
 
  private:
@@ -50,14 +51,6 @@ struct SpaceKey {
     word = (word | word << 8) & 0x100f00f00f00f00f;
     word = (word | word << 4) & 0x10c30c30c30c30c3;
     return (word | word << 2) & 0x1249249249249249;
-  }
-
-  SLOSH_FN static int leading_zeros(std::uint64_t word) {
-#ifdef __CUDA_ARCH__
-    return __clzll(static_cast<long long>(word));
-#else
-    return __builtin_clzll(word);
-#endif
   }
 };
 

@@ -4,7 +4,7 @@ namespace slosh {
 namespace {
 
 /// The threads that share a group: a warp, whose threads all meet the same nodes and so never diverge.
-constexpr int group_threads = on_gpu ? 32 : 1;
+constexpr int group_threads = warp_size;
 constexpr int pack_stride = group_threads * lanes;
 constexpr int most_packs = walk_group_size / pack_stride;
 
@@ -32,7 +32,7 @@ SLOSH_FN Sighting sight(const Node& node, const Region& region) {
 
 /// What a group's threads share. They look at a batch of pending nodes side by side, and then all meet each.
 struct Frontier {
-  static constexpr int batch = 32;
+  static constexpr int batch = 32;  ///< sets the order of the sums, so it is one number for all back ends
   /// With more pending nodes than this they go one by one, which adds at most one for each level of the tree.
   static constexpr int crowded = 768;
 
@@ -78,8 +78,8 @@ class Walker {
  private:
   template <class Work>
   SLOSH_FN void for_each_pack(const Work& work) const {
-    SLOSH_UNROLL
-    for (int p = 0; p < most_packs; ++p) {
+    SLOSH_UNROLL  // or a GPU could not keep the packs in registers
+        for (int p = 0; p < most_packs; ++p) {
       if (p < packs_) work(p);
     }
   }

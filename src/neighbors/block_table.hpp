@@ -8,7 +8,7 @@
 namespace slosh {
 
 /// A block's coordinates in 21 bits each, z highest, so that keys sort in the order z, y, x.
-using BlockKey = unsigned long long;  // the type that CUDA's atomics take
+using BlockKey = unsigned long long;  // the type that a GPU's atomics take
 
 SLOSH_FN BlockKey block_key(std::int64_t x, std::int64_t y, std::int64_t z) {
   constexpr std::int64_t middle = 1 << 20;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "domains/lattice.hpp"
-#include "neighbors/warp_instructions.hpp"
 #include "particles/simd.hpp"
 
 namespace slosh {
@@ -20,7 +19,7 @@ struct CoarsePosition {
 
   /// Negative if `other` may be within a cell's width. Rounding adds up to a 64th along each axis and y's
   /// borrow another along x, so the reach is 64 + sqrt(6), and the empty byte adds up to 1 to its square.
-  SLOSH_FN int excess(unsigned other) const { return add_byte_squares(-4417, bytes - other); }
+  SLOSH_FN int excess(unsigned other) const { return backend::add_byte_squares(-4417, bytes - other); }
 
   /// A bit for each of 16 `others` that may be that near, from the top. They are aligned to four.
   SLOSH_FN unsigned sift(const unsigned* others) const {

@@ -72,9 +72,7 @@ void list_neighbors(const Bins& bins, const std::int64_t* tag, const Point* poin
         const Hits hits{
             static_cast<std::byte*>(team.team_shmem().get_shmem(bytes)) + sizeof(unsigned) * team.team_rank(),
             Hits::step * (room - 1)};
-#ifdef __CUDA_ARCH__
-        __builtin_assume(__isShared(hits.first));
-#endif
+        backend::assume_team_scratch(hits.first);
         if (row >= rows) return;
         const unsigned quarter = EntryCode::quarter_of(bins.of_row[row]);
         const Search search(bins, points, row);
@@ -93,11 +91,11 @@ void list_neighbors(const Bins& bins, const std::int64_t* tag, const Point* poin
 }  // namespace
 
 void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows) {
-  fours_.reserve((rows + std::size_t{Lists::warp}) * home_);
+  fours_.reserve((rows + std::size_t{warp_size}) * home_);
   heads_.reserve(rows);
   codes_.reserve(4UL * bins.block_count);
   unsigned* sketches = sketches_.reserve(rows + 16);
-  std::size_t wanted = rows / 32 + 1;
+  std::size_t wanted = rows / 32 + 1;  // a first guess, as few lists spill
   do {
     if (wanted > INT_MAX)
       throw std::length_error("the particles are too crowded for one GPU's neighbour lists");

@@ -3,7 +3,6 @@
 // Neighbour lists for a GPU. Use them through neighbor_list.hpp.
 
 #include "neighbors/cell_grid.hpp"
-#include "neighbors/warp_instructions.hpp"
 #include "particles/records.hpp"
 
 namespace slosh {
@@ -44,7 +43,7 @@ struct alignas(16) EntryCode {
   /// The row of the entry that starts at `Bit` of `entries`.
   template <int Bit>
   SLOSH_FN int row_of(unsigned entries) const {
-    return base_of(has_bit<Bit + 14>(entries), has_bit<Bit + 15>(entries)) +
+    return base_of(backend::has_bit<Bit + 14>(entries), backend::has_bit<Bit + 15>(entries)) +
            static_cast<int>(entries >> Bit & 0xffff);
   }
 };
@@ -53,7 +52,6 @@ struct alignas(16) EntryCode {
 /// interleaved, so that a warp reads them in one piece. A longer list, or one that entries cannot express, is
 /// spilled: it lies elsewhere as whole rows, and its first four at home holds where, and how many.
 struct Lists {
-  static constexpr int warp = 32;
   static constexpr unsigned spilled = 255;
 
   uint2* fours;
@@ -63,7 +61,7 @@ struct Lists {
   int home;
 
   SLOSH_FN uint2* home_of(unsigned row) const {
-    return fours + std::size_t{row / warp} * static_cast<unsigned>(home * warp) + row % warp;
+    return fours + std::size_t{row / warp_size} * static_cast<unsigned>(home * warp_size) + row % warp_size;
   }
 
   /// Calls `begin(padding)` with the number of entries that are the row itself, then `visit(measure(others,
@@ -74,7 +72,7 @@ struct Lists {
     const auto meet = [&](int other) { visit(measure(Others{other}, fetch(Others{other}))); };
     const unsigned head = heads[row];
     const uint2* at = home_of(row);
-    uint2 four = read_once(at);  // a step ahead, so that its wait overlaps the records'
+    uint2 four = backend::load_streaming(at);  // a step ahead, so that its wait overlaps the records'
     const EntryCode code = codes[head >> 8];
     const bool is_spilled = (head & 255) == spilled;
     int left = static_cast<int>(is_spilled ? four.y : head & 255);
@@ -89,8 +87,8 @@ struct Lists {
     for (; left > 0; left -= 4) {
       const int4 others{code.row_of<0>(four.x), code.row_of<16>(four.x), code.row_of<0>(four.y),
                         code.row_of<16>(four.y)};
-      at += warp;
-      if (left > 4) four = read_once(at);
+      at += warp_size;
+      if (left > 4) four = backend::load_streaming(at);
       meet(others.x);
       meet(others.y);
       meet(others.z);
@@ -101,10 +99,11 @@ struct Lists {
  private:
   /// The warp's threads ask for its lists together, each for 32 bytes at a time, as far as its own list goes.
   SLOSH_FN void prefetch_rest(unsigned row, int count) const {
-    const uint2* at = home_of(row / warp * warp) + row % warp * 4;
+    const uint2* at = home_of(row / warp_size * warp_size) + row % warp_size * 4;
     SLOSH_ROLLED
-    for (int entry = row % warp / 8 * 4; entry < lesser(count, 4 * home); entry += 16, at += 4 * warp)
-      prefetch(at);
+    for (int entry = row % warp_size / (warp_size / 4) * 4; entry < lesser(count, 4 * home);
+         entry += 16, at += 4 * warp_size)
+      backend::prefetch(at);
   }
 };
 

@@ -116,7 +116,7 @@ class Search {
           if (line == 0 && static_cast<unsigned>(row_ - first) < 16) mask &= ~(0x8000 >> (row_ - first));
           hits[end] = mask << 16 | ((first - base) & 0xffff);
           end = lesser(end + (mask != 0 ? Hits::step : 0), hits.last);
-          passed += count_bits(mask);
+          passed += backend::popcount(mask);
         }
       });
     };
@@ -138,7 +138,7 @@ class Search {
       Vec3<Word> others[4];
       unsigned entries[4];
       for (int k = 0; k < 4; ++k) {
-        const int skipped = leading_zeros(now);
+        const int skipped = backend::leading_zeros(now);
         entries[k] = now + skipped;
         others[k] = load(points_, code.row_of<0>(entries[k])).at;
         now ^= 0x80000000 >> skipped;
@@ -153,11 +153,11 @@ class Search {
         if (count / 4 == filled) four = pending;
         count += wanted;
       }
-      if (count / 4 != filled) fours[filled * Lists::warp] = four;
+      if (count / 4 != filled) fours[filled * warp_size] = four;
     }
     if (passed > 0 || count > 4U * home) return INT_MAX;
     for (unsigned k = 1; k < 4; ++k) pending = shifted_in(pending, row_ - code.base[0], count % 4 <= k);
-    if (count % 4 != 0) fours[count / 4 * Lists::warp] = pending;
+    if (count % 4 != 0) fours[count / 4 * warp_size] = pending;
     return static_cast<int>(count);
   }
 

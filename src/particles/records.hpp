@@ -47,12 +47,7 @@ SLOSH_FN Vec3<Word> moved(const Vec3<Word>& at, const Vector& ticks) {
 /// Reads the record at `address(0)`, through the read-only cache.
 template <class Address>
 SLOSH_FN QuadPack load_records(const Address& address) {
-  const auto* record = reinterpret_cast<const float4*>(address(0));
-#ifdef __CUDA_ARCH__
-  const float4 bits = __ldg(record);
-#else
-  const float4 bits = *record;
-#endif
+  const float4 bits = backend::load_read_only(reinterpret_cast<const float4*>(address(0)));
   return {{bits.x, bits.y, bits.z}, bits.w};
 }
 

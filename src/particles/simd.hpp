@@ -3,24 +3,22 @@
 // The number types of pair kernels. A kernel works on a pack of `lanes` consecutive particles: one on a GPU,
 // a SIMD register's worth on a CPU. Lanes never mix, so no result depends on which pack a particle falls in.
 
-#include <Kokkos_Macros.hpp>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 
 #include "domains/vec3.hpp"
 
-#if !defined(KOKKOS_ENABLE_CUDA) && defined(__AVX2__)
-#include <immintrin.h>
-#if defined(__AVX512F__)
-#define SLOSH_LANES 16
-#else
-#define SLOSH_LANES 8
-#endif
-#elif !defined(KOKKOS_ENABLE_CUDA)
-#define SLOSH_LANES 4
-#else
+#if SLOSH_GPU
 #define SLOSH_LANES 1
+#elif defined(__AVX512F__)
+#include <immintrin.h>
+#define SLOSH_LANES 16
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define SLOSH_LANES 8
+#else
+#define SLOSH_LANES 4
 #endif
 
 namespace slosh {
@@ -39,34 +37,10 @@ SLOSH_FN Real max(Real a, Real b) { return fmaxf(a, b); }
 SLOSH_FN Real min(Real a, Real b) { return fminf(a, b); }
 SLOSH_FN bool any(bool condition) { return condition; }
 SLOSH_FN float& lane(Real& pack, int /*which*/) { return pack; }
-
-SLOSH_FN Real rsqrt(Real a) {
-#ifdef __CUDA_ARCH__
-  Real root;  // rsqrtf would add a guard for denormals, which kernels never pass
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(a));
-  return root;
-#else
-  return 1 / std::sqrt(a);
-#endif
-}
-
-SLOSH_FN Real rough_sqrt(Real a) {
-#ifdef __CUDA_ARCH__
-  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
-  return a;
-#else
-  return std::sqrt(a);
-#endif
-}
-
+SLOSH_FN Real rsqrt(Real a) { return backend::rsqrt(a); }
+SLOSH_FN Real rough_sqrt(Real a) { return backend::rough_sqrt(a); }
 /// max(a, 0), for an `a` of at most 1. It costs a GPU no instruction.
-SLOSH_FN Real positive_share(Real a) {
-#ifdef __CUDA_ARCH__
-  return __saturatef(a);
-#else
-  return max(a, 0);
-#endif
-}
+SLOSH_FN Real positive_share(Real a) { return backend::saturate(a); }
 
 #else
 

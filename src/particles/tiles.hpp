@@ -6,7 +6,7 @@
 namespace slosh {
 
 /// The rows that are always worked on together: a warp, or a SIMD pack.
-inline constexpr int tile_rows = on_gpu ? 32 : lanes;
+inline constexpr int tile_rows = warp_size * lanes;
 
 /// Some of a rank's tiles.
 struct Tiles {

@@ -6,6 +6,7 @@ The variable SLOSH names the program (default: build/slosh), and MPIRUN its laun
 import csv
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -49,9 +50,8 @@ def needs(*tools):
 
 @cache
 def on_gpu():
-    return (
-        "Cuda" in subprocess.run([PROGRAM, "info"], capture_output=True, text=True, env=environment()).stdout
-    )
+    info = subprocess.run([PROGRAM, "info"], capture_output=True, text=True, env=environment()).stdout
+    return re.search(r"SIMD width +1\n", info) is not None
 
 
 @cache

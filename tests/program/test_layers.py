@@ -39,3 +39,12 @@ def test_only_domains_and_io_call_mpi():
 
 def test_only_io_sees_hdf5_and_paraview():
     assert layers_with(r'#include (<hdf5|<vtk|<catalyst|"io/hdf5|"io/parallel_file)') == {"io"}
+
+
+def test_one_header_knows_the_gpus_maker():
+    """Comments count too."""
+    names = re.compile(
+        r"(?i:cuda|nvcc|nvidia|\bptx\b|\bhip\b)|__(device|host|shfl\w*|ballot\w*|ld[gc]s?)_*\b"
+    )
+    knowing = [path for _, path, _ in sources() if names.search((ROOT / path).read_text())]
+    assert knowing == ["domains/backend.hpp"]

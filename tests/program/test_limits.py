@@ -102,7 +102,7 @@ def test_a_spacing_1000_times_too_small_is_told_its_memory(slosh, scene):
 )
 def test_a_run_heeds_a_cap_on_memory(slosh, scene, setting, expected):
     if on_gpu():
-        pytest.skip("CUDA does not start under such a cap")
+        pytest.skip("a GPU's driver does not start under such a cap")
     message = slosh.refusal("run", scene, "-o", "out", "--set", setting, wrapper=capped(1000))
     assert expected in message
     assert "1 GB is at hand" in message

@@ -79,7 +79,7 @@ class Timing:
 
     @property
     def on_gpu(self) -> bool:
-        return self.backend.lower() in ("cuda", "hip", "sycl")
+        return self.backend.lower() not in ("openmp", "serial", "threads", "hpx")  # those of Kokkos for CPUs
 
     @property
     def workers(self) -> int:

@@ -2,7 +2,6 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstring>
-#include <stdexcept>
 
 #ifdef KOKKOS_ENABLE_OPENMP
 #include <omp.h>
@@ -47,33 +46,9 @@ double peak_array_bytes() { return static_cast<double>(peak_bytes); }
 
 void reset_peak_array_bytes() { peak_bytes = held_bytes; }
 
-#ifdef KOKKOS_ENABLE_CUDA
+int visible_gpus() { return backend::gpu_count(); }
 
-int visible_gpus() {
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess && count > 0) return count;
-  throw std::runtime_error(std::string("this slosh was built for CUDA, and finds no GPU: ") +
-                           cudaGetErrorString(status));
-}
-
-Gpu gpu_in_use() {
-  cudaDeviceProp properties{};
-  cudaGetDeviceProperties(&properties, Kokkos::Cuda().cuda_device());
-  std::size_t free = 0;
-  std::size_t total = 0;
-  cudaMemGetInfo(&free, &total);
-  return {properties.name, std::string(properties.uuid.bytes, sizeof properties.uuid.bytes),
-          static_cast<double>(free)};
-}
-
-#else
-
-int visible_gpus() { return 0; }
-
-Gpu gpu_in_use() { return {}; }
-
-#endif
+Gpu gpu_in_use() { return backend::gpu_of(Kokkos::DefaultExecutionSpace()); }
 
 std::vector<int> cpus_of_openmp_places() {
   std::vector<int> cpus;

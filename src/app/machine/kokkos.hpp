@@ -1,7 +1,8 @@
 #pragma once
 
-#include <string>
 #include <vector>
+
+#include "domains/backend.hpp"
 
 /// All that the program itself asks of Kokkos and its back ends, so that no other file needs their headers.
 namespace slosh {
@@ -14,11 +15,6 @@ void start_kokkos(int threads, int gpu);
 void stop_kokkos();
 int host_threads();
 
-struct Gpu {
-  std::string name;
-  std::string address;  ///< unique on its node
-  double free_bytes = 0;
-};
 /// The GPU that Kokkos runs on; nameless in a build for CPUs.
 Gpu gpu_in_use();
 
