@@ -7,4 +7,3 @@ slosh_library(flow
   SOURCES flow.cpp
   PUBLIC slosh::flow_scene slosh::particles
   PRIVATE Kokkos::kokkos)
-slosh_round_each_operation(flow.cpp)

@@ -10,16 +10,20 @@ slosh_library(fluid_scene
 
 slosh_library(fluid
   SOURCES
-    calibration.cpp fluid_model.cpp liquid.cpp liquid_stepper.cpp motion.cpp plain_stepper.cpp stepper.cpp tank_frame.cpp
-    boundary/boundary_particles.cpp boundary/solid_stages.cpp boundary/walls.cpp
-    forces/cohesion.cpp forces/published_forces.cpp forces/self_gravity.cpp forces/surface_tension.cpp
-    forces/viscosity.cpp forces/xsph.cpp
-    measure/loads.cpp measure/probing.cpp measure/statistics.cpp measure/wetted_area.cpp
-    pressure/cell_hierarchy.cpp pressure/density_constraint.cpp pressure/divergence.cpp pressure/free_bodies.cpp
-    pressure/laplacian.cpp pressure/local_flow.cpp pressure/multigrid.cpp pressure/pressure_gradient.cpp
-    pressure/pressure_solver.cpp pressure/velocity_constraint.cpp
+    motion.cpp tank_frame.cpp
+    boundary/solid_stages.cpp
+    forces/self_gravity.cpp
+    measure/wetted_area.cpp
+    pressure/cell_hierarchy.cpp pressure/free_bodies.cpp pressure/multigrid.cpp pressure/pressure_solver.cpp
+  FUSED
+    calibration.cpp fluid_model.cpp liquid.cpp liquid_stepper.cpp plain_stepper.cpp stepper.cpp
+    boundary/boundary_particles.cpp boundary/walls.cpp
+    forces/cohesion.cpp forces/published_forces.cpp forces/surface_tension.cpp forces/viscosity.cpp forces/xsph.cpp
+    measure/loads.cpp measure/probing.cpp measure/statistics.cpp
+    pressure/density_constraint.cpp pressure/divergence.cpp pressure/laplacian.cpp pressure/local_flow.cpp
+    pressure/pressure_gradient.cpp pressure/velocity_constraint.cpp
     start/settling.cpp
   PUBLIC slosh::flow slosh::fluid_scene slosh::gravity slosh::neighbors slosh::solids
   PRIVATE Kokkos::kokkos)
-slosh_round_each_operation(motion.cpp tank_frame.cpp boundary/solid_stages.cpp forces/self_gravity.cpp
-  measure/wetted_area.cpp pressure/cell_hierarchy.cpp pressure/free_bodies.cpp pressure/multigrid.cpp pressure/pressure_solver.cpp)
+# Joined with the others it would not inline Motion::at, and the linker would give its rounded copy to all callers.
+set_source_files_properties(tank_frame.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,8 +5,7 @@ slosh_library(gravity_scene
   PRIVATE fmt::fmt)
 
 slosh_library(gravity
-  SOURCES branches.cpp direct_sum.cpp frame.cpp gravity.cpp holdings.cpp key_order.cpp nbody_model.cpp swarm.cpp
-    tree.cpp tree_exchange.cpp tree_walk.cpp
+  SOURCES branches.cpp frame.cpp gravity.cpp holdings.cpp key_order.cpp swarm.cpp
+  FUSED direct_sum.cpp nbody_model.cpp tree.cpp tree_exchange.cpp tree_walk.cpp
   PUBLIC slosh::gravity_scene
   PRIVATE Kokkos::kokkos)
-slosh_round_each_operation(swarm.cpp)

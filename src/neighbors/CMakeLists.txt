@@ -5,6 +5,7 @@ else()
 endif()
 
 slosh_library(neighbors
-  SOURCES block_table.cpp cell_grid.cpp search_trial.cpp ${lists}
+  SOURCES block_table.cpp cell_grid.cpp
+  FUSED search_trial.cpp ${lists}
   PUBLIC slosh::particles
   PRIVATE Kokkos::kokkos)

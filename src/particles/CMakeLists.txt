@@ -1,4 +1,5 @@
 slosh_library(particles
-  SOURCES owned_rows.cpp particle_file.cpp phase_clock.cpp tiles.cpp
+  SOURCES owned_rows.cpp phase_clock.cpp tiles.cpp
+  FUSED particle_file.cpp
   PUBLIC slosh::domains slosh::scene
   PRIVATE slosh::io Kokkos::kokkos)

@@ -4,6 +4,6 @@ slosh_library(picture
   PRIVATE fmt::fmt)
 
 slosh_library(render
-  SOURCES renderer.cpp
+  FUSED renderer.cpp
   PUBLIC slosh::picture
   PRIVATE Kokkos::kokkos)

@@ -1,4 +1,4 @@
 slosh_library(solids
-  SOURCES obstacle_set.cpp
+  FUSED obstacle_set.cpp
   PUBLIC slosh::bodies slosh::particles
   PRIVATE Kokkos::kokkos)
