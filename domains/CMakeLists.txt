@@ -1,5 +1,9 @@
 slosh_library(domains
-  SOURCES broadcast.cpp communicator.cpp compositing.cpp counts.cpp domain.cpp field_set.cpp gpu_aware.cpp halo.cpp huge_pages.cpp partition.cpp transfer.cpp
+  SOURCES
+    communicator.cpp field_set.cpp
+    decomposition/domain.cpp decomposition/halo.cpp decomposition/partition.cpp
+    device/huge_pages.cpp device/prefix_sums.cpp
+    messages/broadcast.cpp messages/compositing.cpp messages/gpu_aware.cpp messages/transfer.cpp
   PUBLIC MPI::MPI_CXX
   PRIVATE Kokkos::kokkos)
 if("CUDA" IN_LIST Kokkos_DEVICES)

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 #include "domains/host_array.hpp"
 
 namespace slosh {

@@ -31,7 +31,7 @@ constexpr RowType row_type_of(Vec3<T> /*row*/) {
   return {row_type_of(T{}).scalar, 3};
 }
 
-/// One field of this rank's particles in host memory: the currency between the physics and `io`.
+/// One field of this rank's particles in host memory: how the physics and `io` pass data.
 struct HostArray {
   std::string name;
   RowType type;

@@ -3,7 +3,7 @@
 #include "app/commands.hpp"
 #include "app/text.hpp"
 #include "app/version.hpp"
-#include "domains/gpu_aware.hpp"
+#include "domains/messages/gpu_aware.hpp"
 #include "io/catalyst/adaptor.hpp"
 #include "io/mpi_session.hpp"
 #include "simulation/build_info.hpp"

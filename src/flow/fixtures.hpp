@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 #include "geometry/box_index.hpp"
 
 namespace slosh {

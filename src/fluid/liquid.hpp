@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/halo.hpp"
+#include "domains/decomposition/halo.hpp"
 #include "fluid/boundary/solid_pushes.hpp"
 #include "fluid/boundary/walls.hpp"
 #include "fluid/pressure/ordering.hpp"

@@ -70,7 +70,7 @@ void drop_ghosts(Liquid& liquid) {
 void sort_into_cells(Liquid& liquid) {
   FieldSet& fields = liquid.fields;
   liquid.grid.sort(fields);
-  liquid.halo.follow(liquid.grid.moved_to());
+  liquid.halo.renumber_rows(liquid.grid.moved_to());
   liquid.tiles.update(liquid.halo, fields.size());
 
   const int rows = fields.size();

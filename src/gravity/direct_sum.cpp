@@ -1,6 +1,6 @@
 #include "gravity/direct_sum.hpp"
 
-#include "domains/gather_records.hpp"
+#include "domains/messages/gather_records.hpp"
 
 namespace slosh {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "domains/broadcast.hpp"
+#include "domains/messages/broadcast.hpp"
 #include "gravity/tree.hpp"
 
 namespace slosh {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 
 namespace slosh {
 

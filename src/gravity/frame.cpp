@@ -1,7 +1,7 @@
 #include "gravity/frame.hpp"
 
+#include "domains/device/exact_sums.hpp"
 #include "domains/error.hpp"
-#include "domains/exact_sums.hpp"
 
 namespace slosh {
 namespace {

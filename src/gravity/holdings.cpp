@@ -56,7 +56,7 @@ HeldBodies Holdings::lend(const std::vector<Branch>& branches, KeyOrder& order, 
   if (comm_.size() > 1) {
     Messages outgoing;
     const std::vector<Run> runs = runs_to_lend(branches, comm_.rank(), outgoing);
-    const Messages incoming = announce(comm_, outgoing);
+    const Messages incoming = discover_senders(comm_, outgoing);
     loans_.plan(outgoing, incoming);
     returns_.plan(incoming, outgoing);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/row_exchange.hpp"
+#include "domains/messages/row_exchange.hpp"
 #include "gravity/branches.hpp"
 #include "gravity/interactions.hpp"
 

@@ -1,7 +1,7 @@
 #include "gravity/nbody_model.hpp"
 
-#include "domains/domain.hpp"
-#include "domains/gather_records.hpp"
+#include "domains/decomposition/domain.hpp"
+#include "domains/messages/gather_records.hpp"
 #include "gravity/gravity.hpp"
 #include "gravity/pair_step.hpp"
 #include "gravity/starting_bodies.hpp"

@@ -1,6 +1,6 @@
 #include "gravity/tree.hpp"
 
-#include "domains/gather_records.hpp"
+#include "domains/messages/gather_records.hpp"
 #include "gravity/extend.hpp"
 #include "gravity/moments.hpp"
 

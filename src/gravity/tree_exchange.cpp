@@ -168,8 +168,8 @@ void TreeExchange::complete(Tree& tree, const HeldBodies& bodies, const std::vec
 
   Messages nodes_out, sources_out;
   lay_out(orders, to_host(sizes.data(), count), nodes_out, sources_out);
-  const Messages nodes_in = announce(comm_, nodes_out);
-  const Messages sources_in = announce(comm_, sources_out);
+  const Messages nodes_in = discover_senders(comm_, nodes_out);
+  const Messages sources_in = discover_senders(comm_, sources_out);
   nodes_.plan(nodes_out, nodes_in);
   sources_.plan(sources_out, sources_in);
   fill_orders(tree, order_buffer.assign(orders), count, regions.data(), sizes.data(),

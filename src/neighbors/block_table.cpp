@@ -57,7 +57,7 @@ BlockSlots BlockTable::open() {
 }
 
 bool BlockTable::number() {
-  if (!changed_.went_off()) return true;
+  if (!changed_.test_and_clear()) return true;
   const std::vector<int> counts = to_host(fresh_count_.data(), 2);
   const int fresh = counts[0];
   some_missing_ = counts[1] != 0;

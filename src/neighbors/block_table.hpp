@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "neighbors/host_flag.hpp"
+#include "domains/device/host_flag.hpp"
 
 namespace slosh {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/counts.hpp"
+#include "domains/device/prefix_sums.hpp"
 #include "domains/field_set.hpp"
 #include "domains/lattice.hpp"
 #include "neighbors/block_table.hpp"
@@ -104,7 +104,7 @@ class CellGrid {
   Lattice lattice_;
   BlockTable blocks_;
   int thinning_ = 0;
-  Counts start_{"bin_starts"};
+  PrefixSums start_{"bin_starts"};
   Buffer<std::uint32_t> bin_{"unsorted_bins"};
   Buffer<int> place_{"sort_places"};
   Buffer<int> members_{"bin_members"};

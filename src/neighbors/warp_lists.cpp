@@ -67,7 +67,7 @@ void list_neighbors(const Bins& bins, const std::int64_t* tag, const Point* poin
   const Teams teams =
       Teams((rows + Hits::team - 1) / Hits::team, Hits::team).set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(
-      "list_neighbors", launched_lightly(teams), KOKKOS_LAMBDA(const Teams::member_type& team) {
+      "list_neighbors", with_light_launch(teams), KOKKOS_LAMBDA(const Teams::member_type& team) {
         const int row = team.league_rank() * Hits::team + team.team_rank();
         const Hits hits{
             static_cast<std::byte*>(team.team_shmem().get_shmem(bytes)) + sizeof(unsigned) * team.team_rank(),
@@ -104,7 +104,7 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
     const Lists lists = view();
     prepare_search(bins, points, rows, sketches, lists.codes, pool);
     list_neighbors(bins, tag, points, rows, sketches, lists, pool);
-    if (out_of_spills_.went_off()) wanted = to_host(pool.taken, 1).front();
+    if (out_of_spills_.test_and_clear()) wanted = to_host(pool.taken, 1).front();
   } while (wanted > spills_.capacity());
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 #include "domains/fixed_point.hpp"
 
 namespace slosh {

@@ -1,6 +1,6 @@
 #include "particles/phase_clock.hpp"
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 
 namespace slosh {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "domains/exact_sums.hpp"
+#include "domains/device/exact_sums.hpp"
 #include "particles/model.hpp"
 
 namespace slosh {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/halo.hpp"
+#include "domains/decomposition/halo.hpp"
 #include "particles/simd.hpp"
 
 namespace slosh {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "domains/compositing.hpp"
+#include "domains/messages/compositing.hpp"
 #include "render/ray.hpp"
 
 namespace slosh {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "domains/compositing.hpp"
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
+#include "domains/messages/compositing.hpp"
 #include "render/ray.hpp"
 
 namespace slosh {

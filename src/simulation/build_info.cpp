@@ -1,6 +1,6 @@
 #include "simulation/build_info.hpp"
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 #include "particles/simd.hpp"
 
 namespace slosh {

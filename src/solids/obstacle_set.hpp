@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bodies/bodies.hpp"
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 #include "solids/obstacle.hpp"
 #include "solids/shortlist.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "domains/transfer.hpp"
+#include "domains/messages/transfer.hpp"
 #include "support/errors.hpp"
 
 namespace slosh {
@@ -40,7 +40,7 @@ TEST(Transfer, FindsUnknownSendersRoundAfterRound) {
       if (const int rows = rows_between(other, comm.rank())) expected.emplace_back(other, rows);
     }
     std::vector<std::pair<int, int>> found;
-    for (const auto& [rank, rows] : announce(comm, outgoing)) found.emplace_back(rank, rows);
+    for (const auto& [rank, rows] : discover_senders(comm, outgoing)) found.emplace_back(rank, rows);
     EXPECT_EQ(found, expected);
   }
 }

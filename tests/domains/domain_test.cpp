@@ -1,11 +1,11 @@
-#include "domains/domain.hpp"
+#include "domains/decomposition/domain.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "domains/exact_sums.hpp"
-#include "domains/halo.hpp"
+#include "domains/decomposition/halo.hpp"
+#include "domains/device/exact_sums.hpp"
 #include "support/points.hpp"
 
 namespace slosh {

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "domains/domain.hpp"
+#include "domains/decomposition/domain.hpp"
 #include "domains/error.hpp"
-#include "domains/gather_records.hpp"
+#include "domains/messages/gather_records.hpp"
 #include "gravity/gravity.hpp"
 #include "gravity/scenes.hpp"
 #include "gravity/starting_bodies.hpp"

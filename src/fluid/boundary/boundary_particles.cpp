@@ -1,6 +1,6 @@
 #include "fluid/boundary/boundary_particles.hpp"
 
-#include "domains/exact_sums.hpp"
+#include "domains/device/exact_sums.hpp"
 #include "fluid/boundary/boundary_sites.hpp"
 
 namespace slosh {

@@ -1,6 +1,6 @@
 #include "fluid/forces/self_gravity.hpp"
 
-#include "domains/exact_sums.hpp"
+#include "domains/device/exact_sums.hpp"
 
 namespace slosh {
 

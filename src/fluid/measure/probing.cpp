@@ -1,6 +1,6 @@
 #include "fluid/measure/probing.hpp"
 
-#include "domains/exact_sums.hpp"
+#include "domains/device/exact_sums.hpp"
 #include "fluid/measure/loads.hpp"
 #include "probes/sampling.hpp"
 

@@ -1,6 +1,6 @@
 #include "fluid/measure/wetted_area.hpp"
 
-#include "domains/exact_sums.hpp"
+#include "domains/device/exact_sums.hpp"
 
 namespace slosh {
 namespace {

@@ -177,7 +177,7 @@ std::vector<CellHierarchy::Name> CellHierarchy::exchange_names(const Domain& dom
     outgoing.push_back({rank, static_cast<int>(names.size())});
     sent.insert(sent.end(), names.begin(), names.end());
   }
-  const Messages incoming = announce(comm, outgoing);
+  const Messages incoming = discover_senders(comm, outgoing);
   std::vector<Name> received(total_rows(incoming));
   Transfer transfer;
   transfer.start(comm, sizeof(Name), outgoing, reinterpret_cast<const std::byte*>(sent.data()), incoming,

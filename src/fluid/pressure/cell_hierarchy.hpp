@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "domains/domain.hpp"
+#include "domains/decomposition/domain.hpp"
 #include "domains/period.hpp"
 #include "neighbors/block_table.hpp"
 

@@ -1,11 +1,11 @@
-#include "domains/compositing.hpp"
+#include "domains/messages/compositing.hpp"
 
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <unordered_map>
 
-#include "domains/transfer.hpp"
+#include "domains/messages/transfer.hpp"
 
 namespace slosh {
 namespace {
@@ -66,7 +66,7 @@ Counters sum_by_key(const Communicator& comm, Counters counters, int length) {
   }
 
   const int row = 1 + length;
-  const Messages incoming = announce(comm, outgoing);
+  const Messages incoming = discover_senders(comm, outgoing);
   std::vector<std::uint32_t> received(total_rows(incoming) * row);
   Transfer transfer;
   transfer.start(comm, row * static_cast<int>(sizeof(std::uint32_t)), outgoing,

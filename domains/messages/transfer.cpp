@@ -1,4 +1,4 @@
-#include "domains/transfer.hpp"
+#include "domains/messages/transfer.hpp"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ std::int64_t total_rows(const Messages& messages) {
   return total;
 }
 
-Messages announce(const Communicator& comm, const Messages& outgoing) {
+Messages discover_senders(const Communicator& comm, const Messages& outgoing) {
   const int tag = comm.next_tag();
   std::vector<MPI_Request> sends(outgoing.size());
   for (std::size_t i = 0; i < outgoing.size(); ++i) {
@@ -40,7 +40,7 @@ Messages announce(const Communicator& comm, const Messages& outgoing) {
   return incoming;
 }
 
-Messages announce_to_peers(const Communicator& comm, const Messages& outgoing) {
+Messages exchange_counts(const Communicator& comm, const Messages& outgoing) {
   Messages one_each;
   std::vector<int> sent;
   for (const Message& message : outgoing) {

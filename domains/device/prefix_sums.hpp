@@ -1,11 +1,11 @@
 #pragma once
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 
 namespace slosh {
 
-/// Counts in device memory, which become the starts of what they count.
-class Counts {
+/// Counts in device memory, which an exclusive scan turns into offsets.
+class PrefixSums {
  public:
   /// Kernels that take one count at a time are several times slower.
   struct alignas(16) Group {
@@ -13,7 +13,7 @@ class Counts {
     int of[size];
   };
 
-  explicit Counts(std::string label) : groups_(std::move(label)) {}
+  explicit PrefixSums(std::string label) : groups_(std::move(label)) {}
 
   /// Begins anew, with `count` zeros.
   int* zeros(int count);

@@ -1,11 +1,11 @@
-#include "domains/domain.hpp"
+#include "domains/decomposition/domain.hpp"
 
 #include "domains/hash.hpp"
 
 namespace slosh {
 namespace {
 
-/// One owned position from every `stride` rows, at a scattered place so as not to beat against a lattice.
+/// One owned position from every `stride` rows, at a scattered place to avoid aliasing with a lattice.
 std::vector<Vec3d> sample_positions(const FieldSet& fields, int stride) {
   const int rows = fields.size();
   const int count = (rows + stride - 1) / stride;
@@ -42,7 +42,7 @@ Messages find_leavers(const FieldSet& fields, const Domain& domain, const Cut* c
   return messages;
 }
 
-void ship(FieldSet& fields, const Export* exports, RowExchange& exchange) {
+void send_leavers(FieldSet& fields, const Export* exports, RowExchange& exchange) {
   const Rows before = fields.rows();
   const Rows send_buffer = fields.packed_rows(exchange.send_buffer(fields.packed_row_bytes()));
   for_each_index(
@@ -52,7 +52,7 @@ void ship(FieldSet& fields, const Export* exports, RowExchange& exchange) {
       });
   exchange.send();
 
-  // After a recut much of a rank may change hands, and should not need room twice.
+  // After a recut many rows move. Dropping the leavers first keeps the peak of memory down.
   if (exchange.incoming_rows() > fields.size() / 16) fields.compact();
   const int first = fields.grow(exchange.incoming_rows());
   const Rows after = fields.rows();
@@ -78,8 +78,8 @@ void Domain::recut(const FieldSet& fields) {
 }
 
 void Domain::keep_balanced(const FieldSet& fields, double imbalance) {
-  constexpr double tolerated = 1.03;
-  constexpr int retry_after = 50;  // steps; a lattice's ties can spoil a cut, and loosen with time
+  constexpr double tolerated = 1.03;  // well above the 1% that a cut achieves
+  constexpr int retry_after = 50;  // steps; equal coordinates on a lattice can spoil a cut, until it deforms
   if (++steps_since_cut_ == 1) imbalance_after_cut_ = imbalance;
   const double baseline = steps_since_cut_ < retry_after ? imbalance_after_cut_ : 1;
   if (imbalance > tolerated * baseline) recut(fields);
@@ -88,8 +88,8 @@ void Domain::keep_balanced(const FieldSet& fields, double imbalance) {
 void Domain::migrate(FieldSet& fields) {
   if (comm_.size() == 1) return;
   const Messages outgoing = find_leavers(fields, *this, cuts_.data(), router_);
-  exchange_.plan(outgoing, announce(comm_, outgoing));
-  ship(fields, router_.exports(), exchange_);
+  exchange_.plan(outgoing, discover_senders(comm_, outgoing));
+  send_leavers(fields, router_.exports(), exchange_);
 }
 
 }  // namespace slosh

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 
 namespace slosh {
 

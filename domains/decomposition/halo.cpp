@@ -1,9 +1,11 @@
-#include "domains/halo.hpp"
+#include "domains/decomposition/halo.hpp"
 
 #include <set>
 
 namespace slosh {
 namespace {
+
+constexpr double rounding_margin = 1.01;  ///< on the reach, in tests that must not miss a ghost
 
 std::vector<int> find_border_rows(const FieldSet& fields, const Box& core, const Halo::Zone* zones,
                                   int zone_count, Router& router) {
@@ -62,7 +64,7 @@ void Halo::plan_zones(const Domain& domain) {
     const Box low = box_of(std::min(self, other));
     const Box high = box_of(std::max(self, other));
     return !low.empty() && !high.empty() && std::ranges::any_of(shifts, [&](const Vec3d& shift) {
-      return !low.grown(1.01 * reach_).clipped(high.shifted(shift)).empty();
+      return !low.grown(rounding_margin * reach_).clipped(high.shifted(shift)).empty();
     });
   };
 
@@ -89,7 +91,7 @@ void Halo::gather(const Domain& domain, FieldSet& fields) {
   if (!needed()) return;
   if (planned_for_ != domain.partition().cuts()) plan_zones(domain);
 
-  const Box core = domain.box().clipped(period_.cell()).grown(-1.01 * reach_);
+  const Box core = domain.box().clipped(period_.cell()).grown(-rounding_margin * reach_);
   const std::vector<int> counts =
       find_border_rows(fields, core, device_zones_.data(), static_cast<int>(zones_.size()), router_);
   Messages outgoing;
@@ -98,12 +100,12 @@ void Halo::gather(const Domain& domain, FieldSet& fields) {
     Message& message = outgoing.emplace_back(Message{rank, 0});
     for (; zone < zones_.size() && zones_[zone].rank == rank; ++zone) message.rows += counts[zone];
   }
-  exchange_.plan(outgoing, announce_to_peers(domain.comm(), outgoing));
+  exchange_.plan(outgoing, exchange_counts(domain.comm(), outgoing));
   copy_ghosts(fields, exports(), device_zones_.data(), exchange_,
               ghost_rows_.reserve(exchange_.incoming_rows()));
 }
 
-void Halo::follow(const int* moved_to) {
+void Halo::renumber_rows(const int* moved_to) {
   renumber(router_.exports(), export_count(), ghost_rows_.data(), exchange_.incoming_rows(), moved_to);
 }
 

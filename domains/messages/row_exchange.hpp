@@ -1,13 +1,13 @@
 #pragma once
 
-#include "domains/device.hpp"
-#include "domains/gpu_aware.hpp"
-#include "domains/transfer.hpp"
+#include "domains/device/device.hpp"
+#include "domains/messages/gpu_aware.hpp"
+#include "domains/messages/transfer.hpp"
 
 namespace slosh {
 
-/// Carries rows from one rank's kernels to another's. A kernel fills the send_buffer; after `send` and
-/// `receive`, a kernel reads the receive_buffer. Both lie in GPU memory if MPI can reach that, and in pinned
+/// Carries rows from one rank's kernels to another's. A kernel fills the send buffer; after `send` and
+/// `receive`, a kernel reads the receive buffer. Both lie in GPU memory if MPI can reach that, and in pinned
 /// host memory if not.
 class RowExchange {
  public:
@@ -34,7 +34,7 @@ class RowExchange {
     transfer_.start(comm_, row_bytes_, outgoing_, out_, incoming_, in_);
   }
 
-  /// Waits for the receive_buffer.
+  /// Waits for the rows, and gives the receive buffer.
   std::byte* receive() {
     if (alone()) return out_;
     transfer_.finish();

@@ -1,4 +1,4 @@
-#include "domains/broadcast.hpp"
+#include "domains/messages/broadcast.hpp"
 
 namespace slosh {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "domains/huge_pages.hpp"
+#include "domains/device/huge_pages.hpp"
 #include "domains/vec3.hpp"
 
 namespace slosh {
@@ -22,14 +22,14 @@ inline void wait_for_device() { Device().fence(); }
 
 /// Passes a kernel's captures as arguments, which spares a GPU a copy and a wait.
 template <class Policy>
-auto launched_lightly(const Policy& policy) {
+auto with_light_launch(const Policy& policy) {
   return Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
 /// The indices [0, count).
 template <class... Traits>
 auto indices(int count) {
-  return launched_lightly(Kokkos::RangePolicy<Device, Kokkos::IndexType<int>, Traits...>(0, count));
+  return with_light_launch(Kokkos::RangePolicy<Device, Kokkos::IndexType<int>, Traits...>(0, count));
 }
 
 template <class Kernel>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domains/domain.hpp"
+#include "domains/decomposition/domain.hpp"
 #include "domains/period.hpp"
 
 namespace slosh {
@@ -56,7 +56,7 @@ class Halo {
   /// Appends a row for each ghost. Particles must have migrated, and older ghosts must be flagged as gone.
   void gather(const Domain& domain, FieldSet& fields);
   /// Tells the halo that row i has become row `moved_to[i]`.
-  void follow(const int* moved_to);
+  void renumber_rows(const int* moved_to);
 
   /// The owned rows that are ghosts elsewhere, in device memory. A row may appear more than once.
   const Export* exports() const { return router_.exports(); }

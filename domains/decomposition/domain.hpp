@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
+#include "domains/decomposition/partition.hpp"
+#include "domains/decomposition/router.hpp"
 #include "domains/field_set.hpp"
-#include "domains/partition.hpp"
-#include "domains/router.hpp"
-#include "domains/row_exchange.hpp"
+#include "domains/messages/row_exchange.hpp"
 
 namespace slosh {
 

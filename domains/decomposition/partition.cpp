@@ -1,4 +1,4 @@
-#include "domains/partition.hpp"
+#include "domains/decomposition/partition.hpp"
 
 #include <algorithm>
 #include <array>

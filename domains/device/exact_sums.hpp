@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "domains/communicator.hpp"
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 #include "domains/fixed_point.hpp"
 
 namespace slosh {
@@ -59,12 +59,12 @@ struct ExactReduction {
   Kernel kernel;
   int count;
 
-  /// A CPU takes a stretch of indices at a time, so that their reduced can stay in registers.
-  static constexpr int stretch = on_gpu ? 1 : 256;
+  /// A CPU takes a chunk of indices at a time, so that their partial sums can stay in registers.
+  static constexpr int chunk = on_gpu ? 1 : 256;
 
   KOKKOS_INLINE_FUNCTION void operator()(int which, value_type& reduced) const {
     value_type own = reduced;
-    for (int i = which * stretch; i < lesser((which + 1) * stretch, count); ++i) kernel(i, own);
+    for (int i = which * chunk; i < lesser((which + 1) * chunk, count); ++i) kernel(i, own);
     reduced = own;
   }
   KOKKOS_INLINE_FUNCTION void init(value_type& reduced) const { reduced = {}; }
@@ -75,13 +75,13 @@ struct ExactReduction {
   }
 };
 
-/// This rank's reduced of `kernel(i, reduced)` over [0, count).
+/// What `kernel(i, reduced)` adds up over [0, count), on this rank alone.
 template <int Sums, int Maxima, class Kernel>
 ExactSums<Sums, Maxima> reduce_exactly(const char* label, int count, const Kernel& kernel) {
   ExactSums<Sums, Maxima> reduced{};
   using Reduction = ExactReduction<Sums, Maxima, Kernel>;
   if (count > 0)
-    Kokkos::parallel_reduce(label, indices((count - 1) / Reduction::stretch + 1), Reduction{kernel, count},
+    Kokkos::parallel_reduce(label, indices((count - 1) / Reduction::chunk + 1), Reduction{kernel, count},
                             reduced);
   return reduced;
 }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "domains/device.hpp"
+#include "domains/device/device.hpp"
 
 namespace slosh {
 
@@ -20,13 +20,13 @@ class HostFlag {
   Trigger trigger() const { return {flag_.data()}; }
 
   /// Whether a kernel has raised it since the last call.
-  bool went_off() {
+  bool test_and_clear() {
     wait_for_device();
     return std::exchange(*flag_.data(), 0) != 0;
   }
 
  private:
-  Buffer<int, PinnedMemory> flag_{"alarm"};
+  Buffer<int, PinnedMemory> flag_{"host_flag"};
 };
 
 }  // namespace slosh

@@ -1,4 +1,4 @@
-#include "domains/huge_pages.hpp"
+#include "domains/device/huge_pages.hpp"
 
 #include <sys/mman.h>
 

@@ -16,12 +16,12 @@ using Messages = std::vector<Message>;
 
 std::int64_t total_rows(const Messages& messages);
 
-/// What is on its way here, by rising rank, when every rank sends `outgoing` and none knows its senders.
+/// The messages that this rank will receive, by rising rank, when no rank knows its senders beforehand.
 /// Collective, at a cost that does not grow with the ranks (Hoefler, Siebert and Lumsdaine 2010).
-Messages announce(const Communicator& comm, const Messages& outgoing);
+Messages discover_senders(const Communicator& comm, const Messages& outgoing);
 
 /// The same when the ranks in `outgoing`, and no others, also send to this one. All ranks call it.
-Messages announce_to_peers(const Communicator& comm, const Messages& outgoing);
+Messages exchange_counts(const Communicator& comm, const Messages& outgoing);
 
 /// Messages in flight. All ranks start their transfers in the same order; the buffers are MPI's until
 /// `finish`.

@@ -7,7 +7,7 @@
 
 namespace slosh {
 
-/// One rank's words on their way to all others, while the caller works on. All ranks start their broadcasts
+/// A nonblocking broadcast of 64-bit words. All ranks start their broadcasts
 /// in the same order, with equally many words, which are MPI's until `finish`.
 class Broadcast {
  public:

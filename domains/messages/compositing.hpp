@@ -6,7 +6,7 @@
 
 #include "domains/communicator.hpp"
 
-// How ranks join their parts of a picture. All is in integers, so that the rank count leaves no trace. Every
+// How ranks join their parts of a picture. All is in integers, so no pixel depends on the rank count. Every
 // function is collective.
 
 namespace slosh {

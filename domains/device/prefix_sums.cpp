@@ -1,14 +1,14 @@
-#include "domains/counts.hpp"
+#include "domains/device/prefix_sums.hpp"
 
 namespace slosh {
 
-int* Counts::zeros(int count) {
+int* PrefixSums::zeros(int count) {
   group_count_ = count / Group::size + 1;
   fill_with(groups_.reserve(group_count_), group_count_, Group{});
   return data();
 }
 
-void Counts::accumulate() {
+void PrefixSums::accumulate() {
   Group* groups = groups_.data();
   Kokkos::parallel_scan(
       "accumulate_counts", indices(group_count_), KOKKOS_LAMBDA(int which, int& sum, bool final) {

@@ -1,4 +1,4 @@
-#include "domains/gpu_aware.hpp"
+#include "domains/messages/gpu_aware.hpp"
 
 #include <cstdlib>
 #include <string_view>
