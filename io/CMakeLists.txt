@@ -1,9 +1,11 @@
 find_package(ZLIB REQUIRED)
 
 slosh_library(io
-  SOURCES checkpoint.cpp files.cpp hdf5.cpp mpi_session.cpp parallel_file.cpp snapshot_reader.cpp
-    snapshot_writer.cpp table_header.cpp table_reader.cpp table_records.cpp table_titles.cpp
-    table_writer.cpp
+  SOURCES
+    files.cpp mpi_session.cpp
+    hdf5/checkpoint.cpp hdf5/hdf5.cpp hdf5/parallel_file.cpp hdf5/snapshot_reader.cpp hdf5/snapshot_writer.cpp
+    tables/table_header.cpp tables/table_reader.cpp tables/table_records.cpp tables/table_titles.cpp
+    tables/table_writer.cpp
   PUBLIC slosh::domains
   PRIVATE fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json ZLIB::ZLIB)
 

@@ -70,7 +70,7 @@ Image read_png(const std::filesystem::path& path) {
   return image;
 }
 
-void write_text(Image& image, int x, int y, std::string_view text, const Pen& pen) {
+void write_text(Image& image, int x, int y, std::string_view text, const TextStyle& style) {
   FT_Library library = nullptr;
   FT_Init_FreeType(&library);
   const std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> owner(library, FT_Done_FreeType);
@@ -79,7 +79,7 @@ void write_text(Image& image, int x, int y, std::string_view text, const Pen& pe
       0) {
     throw std::runtime_error("slosh was built with an unreadable font, " SLOSH_FONT);
   }
-  FT_Set_Pixel_Sizes(face, 0, pen.size);
+  FT_Set_Pixel_Sizes(face, 0, style.size);
   const auto load = [&](char letter) -> const FT_GlyphSlotRec& {
     FT_Load_Char(face, static_cast<unsigned char>(letter), FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT);
     return *face->glyph;
@@ -88,12 +88,12 @@ void write_text(Image& image, int x, int y, std::string_view text, const Pen& pe
 
   long length = 0;
   for (const char letter : text) length += load(letter).advance.x / units_per_pixel;
-  x -= static_cast<int>(pen.anchor * static_cast<double>(length));
+  x -= static_cast<int>(style.anchor * static_cast<double>(length));
   for (const char letter : text) {
     const FT_GlyphSlotRec& glyph = load(letter);
     for (int row = 0; row < static_cast<int>(glyph.bitmap.rows); ++row) {
       for (int column = 0; column < static_cast<int>(glyph.bitmap.width); ++column) {
-        image.paint(x + glyph.bitmap_left + column, y - glyph.bitmap_top + row, pen.color,
+        image.paint(x + glyph.bitmap_left + column, y - glyph.bitmap_top + row, style.color,
                     glyph.bitmap.buffer[row * glyph.bitmap.pitch + column] / 255.0);
       }
     }

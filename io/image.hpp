@@ -27,13 +27,13 @@ std::string encode_png(const Image& image);
 void write_png(const std::filesystem::path& path, const Image& image);
 Image read_png(const std::filesystem::path& path);
 
-struct Pen {
+struct TextStyle {
   int size = 16;  ///< of the font, in pixels
   Image::Pixel color{};
   double anchor = 0;  ///< which part of the text lies at x: 0 its start, 1 its end
 };
 
 /// Writes Latin-1 text on the baseline `y`.
-void write_text(Image& image, int x, int y, std::string_view text, const Pen& pen);
+void write_text(Image& image, int x, int y, std::string_view text, const TextStyle& style);
 
 }  // namespace slosh

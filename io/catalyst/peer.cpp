@@ -48,7 +48,7 @@ std::optional<int> Peer::socket() const {
   return std::nullopt;
 }
 
-bool Peer::speaks_within(double seconds) const {
+bool Peer::is_readable_within(double seconds) const {
   const std::optional<int> descriptor = socket();
   if (!descriptor) return true;
   // A pause is rightly silent. These probes end it within two minutes if the client's machine has gone.

@@ -18,7 +18,7 @@ class Peer {
 
   bool is_unknown() const { return hosts_.empty(); }
   /// Whether there is something to read within `seconds`, be it only the end of the connection.
-  bool speaks_within(double seconds) const;
+  bool is_readable_within(double seconds) const;
 
   /// While the result lives, a connection on which nothing moves for `patience` seconds is cut, and so is a
   /// call that nobody answers within a second or two.

@@ -10,8 +10,8 @@
 #include "app/text.hpp"
 #include "bodies/solid.hpp"
 #include "domains/error.hpp"
+#include "io/hdf5/snapshot_reader.hpp"
 #include "io/on_root.hpp"
-#include "io/snapshot_reader.hpp"
 #include "render/renderer.hpp"
 
 namespace slosh {

@@ -8,7 +8,7 @@
 #include "app/text.hpp"
 #include "app/version.hpp"
 #include "domains/error.hpp"
-#include "io/checkpoint.hpp"
+#include "io/hdf5/checkpoint.hpp"
 #include "io/on_root.hpp"
 
 namespace slosh {

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <utility>
 
-#include "io/table_records.hpp"
-#include "io/table_titles.hpp"
+#include "io/tables/table_records.hpp"
+#include "io/tables/table_titles.hpp"
 
 namespace slosh {
 namespace {

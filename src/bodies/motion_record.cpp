@@ -7,7 +7,7 @@
 #include "bodies/motion_formats.hpp"
 #include "domains/error.hpp"
 #include "io/files.hpp"
-#include "io/table_titles.hpp"
+#include "io/tables/table_titles.hpp"
 #include "scene/table_keys.hpp"
 
 namespace slosh {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "domains/box.hpp"
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 #include "scene/section.hpp"
 
 namespace slosh {

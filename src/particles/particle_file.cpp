@@ -1,8 +1,8 @@
 #include "particles/particle_file.hpp"
 
 #include "domains/error.hpp"
-#include "io/snapshot_reader.hpp"
-#include "io/table_titles.hpp"
+#include "io/hdf5/snapshot_reader.hpp"
+#include "io/tables/table_titles.hpp"
 #include "scene/table_keys.hpp"
 
 namespace slosh {

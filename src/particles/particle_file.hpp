@@ -5,7 +5,7 @@
 #include <string>
 
 #include "domains/vec3.hpp"
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 #include "scene/section.hpp"
 
 namespace slosh {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 #include "scene/section.hpp"
 
 namespace slosh {

@@ -53,10 +53,10 @@ TEST_F(SilentServer, IsGivenUpWhenItIgnoresACall) {
 
 TEST_F(SilentServer, IsHeardOnceItSpeaks) {
   ASSERT_TRUE(call(caller));
-  EXPECT_FALSE(peer().speaks_within(0.01));
+  EXPECT_FALSE(peer().is_readable_within(0.01));
   const int answering = accept(server, nullptr, nullptr);
   EXPECT_EQ(write(answering, "x", 1), 1);
-  EXPECT_TRUE(peer().speaks_within(60));
+  EXPECT_TRUE(peer().is_readable_within(60));
   close(answering);
 }
 

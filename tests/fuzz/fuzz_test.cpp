@@ -10,7 +10,7 @@
 #include "app/run_folder.hpp"
 #include "domains/error.hpp"
 #include "fuzz/mutator.hpp"
-#include "io/checkpoint.hpp"
+#include "io/hdf5/checkpoint.hpp"
 #include "support/meshes.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/checkpoint.hpp"
+#include "io/hdf5/checkpoint.hpp"
 
 #include <numeric>
 #include <random>

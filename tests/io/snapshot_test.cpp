@@ -1,7 +1,7 @@
-#include "io/parallel_file.hpp"
+#include "io/hdf5/parallel_file.hpp"
+#include "io/hdf5/snapshot_reader.hpp"
+#include "io/hdf5/snapshot_writer.hpp"
 #include "io/shared_folder.hpp"
-#include "io/snapshot_reader.hpp"
-#include "io/snapshot_writer.hpp"
 #include "support/errors.hpp"
 
 namespace slosh {

@@ -1,4 +1,4 @@
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 
 #include <random>
 

@@ -38,7 +38,7 @@ def test_only_domains_and_io_call_mpi():
 
 
 def test_only_io_sees_hdf5_and_paraview():
-    assert layers_with(r'#include (<hdf5|<vtk|<catalyst|"io/hdf5|"io/parallel_file)') == {"io"}
+    assert layers_with(r'#include (<hdf5|<vtk|<catalyst|"io/hdf5/(hdf5|parallel_file))') == {"io"}
 
 
 def test_one_header_knows_the_gpus_maker():

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/case.hpp"
-#include "io/checkpoint.hpp"
-#include "io/snapshot_reader.hpp"
+#include "io/hdf5/checkpoint.hpp"
+#include "io/hdf5/snapshot_reader.hpp"
 #include "simulation/simulation.hpp"
 
 namespace slosh {

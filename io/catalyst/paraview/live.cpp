@@ -107,7 +107,7 @@ bool Live::wait_for_client() {
   constexpr std::chrono::duration<double> nap(0.1);
   while (!on_any_rank(host_.must_stop())) {
     if (!peer_) std::this_thread::sleep_for(nap);  // MPI would spin
-    if (on_any_rank(peer_ && peer_->speaks_within(nap.count()))) {
+    if (on_any_rank(peer_ && peer_->is_readable_within(nap.count()))) {
       const std::jthread watching = watch();
       return link_->WaitForLiveChange() == 0;
     }

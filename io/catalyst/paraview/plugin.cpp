@@ -70,12 +70,12 @@ vtkSmartPointer<vtkPolyData> to_vtk(const Channel& channel) {
 }
 
 /// Scripts can ask ParaView for the step and the time only from within one of its pipelines.
-class Errand : public vtkInSituPipeline {
+class CallbackPipeline : public vtkInSituPipeline {
  public:
-  static Errand* New() {
-    auto* errand = new Errand;
-    errand->InitializeObjectBase();
-    return errand;
+  static CallbackPipeline* New() {
+    auto* pipeline = new CallbackPipeline;
+    pipeline->InitializeObjectBase();
+    return pipeline;
   }
 
   bool Execute(int /*step*/, double /*time*/) override {
@@ -93,7 +93,7 @@ class Session {
     Helper::Initialize(MPI_Comm_c2f(comm));
     vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
     vtkLogger::AddCallback("slosh", pass_on, this, vtkLogger::VERBOSITY_WARNING);
-    Helper::AddPipeline(errand_);
+    Helper::AddPipeline(pipeline_);
   }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -102,8 +102,8 @@ class Session {
     vtkLogger::RemoveCallback("slosh");
   }
 
-  void carry_out(const std::function<void()>& work) {
-    errand_->work = work;
+  void run_in_pipeline(const std::function<void()>& work) {
+    pipeline_->work = work;
     Helper::ExecutePipelines(static_cast<int>(host_.step()), host_.time());
   }
 
@@ -120,7 +120,7 @@ class Session {
   }
 
   Host& host_;
-  vtkNew<Errand> errand_;
+  vtkNew<CallbackPipeline> pipeline_;
   std::set<std::string> shown_;
 };
 
@@ -134,7 +134,7 @@ class ParaViewAdaptor : public Adaptor {
     std::string failure = Script::prepare_python(setup.comm);
     if (!failure.empty()) throw InputError("ParaView's Python modules cannot be loaded: " + failure);
     for (const std::filesystem::path& path : setup.scripts) {
-      session_.carry_out(
+      session_.run_in_pipeline(
           [&] { failure = scripts_.emplace_back(vtkSmartPointer<Script>::New())->start(path, setup); });
       if (!failure.empty())
         throw InputError(fmt::format("the Catalyst script {} failed: {}", path.string(), failure));
@@ -153,7 +153,7 @@ class ParaViewAdaptor : public Adaptor {
       if (!script->is_due(step, host_.time())) return false;
       publish();
       std::string failure;
-      session_.carry_out([&] { failure = script->run(step, host_.time()); });
+      session_.run_in_pipeline([&] { failure = script->run(step, host_.time()); });
       report(*script, failure);
       return !failure.empty();
     });

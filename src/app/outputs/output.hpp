@@ -10,7 +10,7 @@
 
 #include "app/case.hpp"
 #include "app/options.hpp"
-#include "io/table_writer.hpp"
+#include "io/tables/table_writer.hpp"
 #include "simulation/simulation.hpp"
 
 namespace slosh {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "io/table_writer.hpp"
+#include "io/tables/table_writer.hpp"
 
 namespace slosh {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/snapshot_writer.hpp"
+#include "io/hdf5/snapshot_writer.hpp"
 
 namespace slosh {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/write_options.hpp"
+#include "io/hdf5/write_options.hpp"
 #include "simulation/scene.hpp"
 
 namespace slosh {

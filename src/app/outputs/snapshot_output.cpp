@@ -1,6 +1,6 @@
 #include "app/outputs/output.hpp"
 #include "app/outputs/poses.hpp"
-#include "io/snapshot_writer.hpp"
+#include "io/hdf5/snapshot_writer.hpp"
 
 namespace slosh {
 namespace {

@@ -4,7 +4,7 @@
 #include "app/outputs/probe_history.hpp"
 #include "app/text.hpp"
 #include "io/on_root.hpp"
-#include "io/table_writer.hpp"
+#include "io/tables/table_writer.hpp"
 
 namespace slosh {
 namespace {

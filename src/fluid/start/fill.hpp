@@ -6,7 +6,7 @@
 #include "bodies/solid.hpp"
 #include "fluid/tank.hpp"
 #include "geometry/shape.hpp"
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 
 namespace slosh {
 

@@ -6,8 +6,8 @@
 
 #include "app/bench/benchmark.hpp"
 #include "io/files.hpp"
+#include "io/hdf5/snapshot_writer.hpp"
 #include "io/on_root.hpp"
-#include "io/snapshot_writer.hpp"
 
 namespace slosh {
 namespace {

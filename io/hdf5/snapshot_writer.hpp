@@ -5,7 +5,7 @@
 
 #include "domains/communicator.hpp"
 #include "domains/host_array.hpp"
-#include "io/write_options.hpp"
+#include "io/hdf5/write_options.hpp"
 
 namespace slosh {
 

@@ -1,4 +1,4 @@
-#include "io/snapshot_reader.hpp"
+#include "io/hdf5/snapshot_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "domains/error.hpp"
-#include "io/format_version.hpp"
-#include "io/hdf5.hpp"
+#include "io/hdf5/format_version.hpp"
+#include "io/hdf5/hdf5.hpp"
 
 namespace slosh {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/table_records.hpp"
+#include "io/tables/table_records.hpp"
 
 #include <fmt/format.h>
 

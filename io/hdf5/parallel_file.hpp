@@ -6,8 +6,8 @@
 #include <string>
 
 #include "domains/communicator.hpp"
-#include "io/hdf5.hpp"
-#include "io/write_options.hpp"
+#include "io/hdf5/hdf5.hpp"
+#include "io/hdf5/write_options.hpp"
 
 namespace slosh::hdf5 {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 
 namespace slosh {
 

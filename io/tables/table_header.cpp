@@ -1,4 +1,4 @@
-#include "io/table_header.hpp"
+#include "io/tables/table_header.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "io/table_titles.hpp"
+#include "io/tables/table_titles.hpp"
 
 namespace slosh {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/table_writer.hpp"
+#include "io/tables/table_writer.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

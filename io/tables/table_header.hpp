@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "io/table_reader.hpp"
-#include "io/table_records.hpp"
+#include "io/tables/table_reader.hpp"
+#include "io/tables/table_records.hpp"
 
 namespace slosh {
 

@@ -1,4 +1,4 @@
-#include "io/checkpoint.hpp"
+#include "io/hdf5/checkpoint.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -7,9 +7,9 @@
 
 #include "domains/error.hpp"
 #include "io/files.hpp"
-#include "io/format_version.hpp"
+#include "io/hdf5/format_version.hpp"
+#include "io/hdf5/parallel_file.hpp"
 #include "io/on_root.hpp"
-#include "io/parallel_file.hpp"
 
 namespace slosh {
 namespace {

@@ -12,7 +12,7 @@
 
 #include "domains/host_array.hpp"
 
-/// HDF5's C interface with ownership and exceptions. Private to this folder.
+/// HDF5's C interface with ownership and exceptions. Private to `io`.
 namespace slosh::hdf5 {
 
 struct Error : std::runtime_error {

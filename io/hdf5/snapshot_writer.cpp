@@ -1,4 +1,4 @@
-#include "io/snapshot_writer.hpp"
+#include "io/hdf5/snapshot_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include <set>
 
 #include "io/files.hpp"
-#include "io/format_version.hpp"
+#include "io/hdf5/format_version.hpp"
+#include "io/hdf5/parallel_file.hpp"
 #include "io/on_root.hpp"
-#include "io/parallel_file.hpp"
 
 namespace slosh {
 namespace {

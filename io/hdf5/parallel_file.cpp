@@ -1,4 +1,4 @@
-#include "io/parallel_file.hpp"
+#include "io/hdf5/parallel_file.hpp"
 
 #include <fcntl.h>
 

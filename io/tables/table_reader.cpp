@@ -1,4 +1,4 @@
-#include "io/table_reader.hpp"
+#include "io/tables/table_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include <numeric>
 #include <utility>
 
-#include "io/table_header.hpp"
-#include "io/table_records.hpp"
-#include "io/table_titles.hpp"
+#include "io/tables/table_header.hpp"
+#include "io/tables/table_records.hpp"
+#include "io/tables/table_titles.hpp"
 
 namespace slosh {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/table_titles.hpp"
+#include "io/tables/table_titles.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
