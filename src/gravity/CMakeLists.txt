@@ -1,11 +1,11 @@
 # No kernels: reading a scene and drawing its bodies.
 slosh_library(gravity_scene
-  SOURCES body_fill.cpp body_models.cpp nbody_scene.cpp pair_step.cpp starting_bodies.cpp steering.cpp
+  SOURCES nbody_scene.cpp pair_step.cpp steering.cpp start/body_fill.cpp start/body_models.cpp start/starting_bodies.cpp
   PUBLIC slosh::particles slosh::scene
   PRIVATE fmt::fmt)
 
 slosh_library(gravity
-  SOURCES branches.cpp frame.cpp gravity.cpp holdings.cpp key_order.cpp swarm.cpp
-  FUSED direct_sum.cpp nbody_model.cpp tree.cpp tree_exchange.cpp tree_walk.cpp
+  SOURCES gravity.cpp swarm.cpp solver/branch_exchange.cpp solver/branches.cpp solver/frame.cpp solver/morton_order.cpp
+  FUSED nbody_model.cpp solver/direct_sum.cpp solver/tree.cpp solver/tree_exchange.cpp solver/tree_walk.cpp
   PUBLIC slosh::gravity_scene
   PRIVATE Kokkos::kokkos)

@@ -1,15 +1,15 @@
 #include "gravity/gravity.hpp"
 
-#include "gravity/direct_sum.hpp"
-#include "gravity/tree_exchange.hpp"
-#include "gravity/tree_walk.hpp"
+#include "gravity/solver/direct_sum.hpp"
+#include "gravity/solver/tree_exchange.hpp"
+#include "gravity/solver/tree_walk.hpp"
 #include "particles/phase_clock.hpp"
 
 namespace slosh {
 namespace {
 
 TreeShape shape_for(const ForceSettings& settings) {
-  constexpr int leaf_size = 16;
+  constexpr int leaf_size = 16;  // trades nodes to test against pairs to sum
   if (settings.method == ForceMethod::tree) return {leaf_size, walk_group_size, settings.opening_angle};
   return {direct_tile_size, direct_tile_size, 1};
 }
@@ -19,8 +19,8 @@ TreeShape shape_for(const ForceSettings& settings) {
 struct Gravity::Parts {
   Communicator comm;
   Buffer<Source> sources{"sources"};
-  KeyOrder order{sources};
-  Holdings holdings{comm};
+  MortonOrder order{sources};
+  BranchExchange branch_exchange{comm};
   Tree tree{sources};
   TreeExchange exchange{comm};
   DirectSum direct{comm};
@@ -42,9 +42,9 @@ void Gravity::attract(const ForceSettings& settings, const FieldSet& fields, con
   my.clock.time("sort", [&] { my.order.sort(rows, frame); });
 
   std::vector<Branch> branches;
-  const HeldBodies bodies = my.clock.time("lend", [&] {
+  const AssignedBodies bodies = my.clock.time("lend", [&] {
     branches = find_branches(my.comm, frame, my.order.entries(), shape.group_size, settings.method);
-    return my.holdings.lend(branches, my.order, rows, frame, settings, pulls);
+    return my.branch_exchange.distribute(branches, my.order, rows, frame, settings, pulls);
   });
   const auto build = [&] { my.tree.build(bodies, branches, my.comm.rank(), shape); };
 
@@ -58,7 +58,7 @@ void Gravity::attract(const ForceSettings& settings, const FieldSet& fields, con
   } else {
     my.clock.time("forces", [&] { my.direct.in_doubles(bodies); });
   }
-  my.clock.time("lend", [&] { my.holdings.settle(pulls); });
+  my.clock.time("lend", [&] { my.branch_exchange.collect_results(pulls); });
 }
 
 void Gravity::sort_rows(const ForceSettings& settings, FieldSet& fields) {

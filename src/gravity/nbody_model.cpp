@@ -4,7 +4,7 @@
 #include "domains/messages/gather_records.hpp"
 #include "gravity/gravity.hpp"
 #include "gravity/pair_step.hpp"
-#include "gravity/starting_bodies.hpp"
+#include "gravity/start/starting_bodies.hpp"
 #include "gravity/steering.hpp"
 #include "gravity/swarm.hpp"
 #include "particles/owned_rows.hpp"

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "gravity/pair_step.hpp"
-#include "gravity/starting_bodies.hpp"
+#include "gravity/start/starting_bodies.hpp"
 
 namespace slosh {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "gravity/body_fill.hpp"
 #include "gravity/force_settings.hpp"
+#include "gravity/start/body_fill.hpp"
 #include "particles/forecast.hpp"
 #include "scene/section.hpp"
 

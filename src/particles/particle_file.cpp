@@ -70,7 +70,7 @@ void for_each_particle_in(const TableFile& file, const ParticleVisit& visit, boo
   read_rows(file, visit, with_mass);
 }
 
-TableFile survey_particle_file(const Section& section, const ParticleVisit& visit, bool with_mass) {
+TableFile scan_particle_file(const Section& section, const ParticleVisit& visit, bool with_mass) {
   TableFile file = read_table_keys(section);
   if (SnapshotReader::recognizes(file.path)) {
     if (!file.titles.empty()) section.fail("columns", "a snapshot has no columns to name");

@@ -29,6 +29,6 @@ using ParticleVisit = std::function<void(const FileParticle&)>;
 void for_each_particle_in(const TableFile& file, const ParticleVisit& visit, bool with_mass = false);
 
 /// The first pass over the file that `section` names, which also accounts for the columns that are not read.
-TableFile survey_particle_file(const Section& section, const ParticleVisit& visit, bool with_mass = false);
+TableFile scan_particle_file(const Section& section, const ParticleVisit& visit, bool with_mass = false);
 
 }  // namespace slosh

@@ -7,7 +7,7 @@
 #include "domains/messages/gather_records.hpp"
 #include "gravity/gravity.hpp"
 #include "gravity/scenes.hpp"
-#include "gravity/starting_bodies.hpp"
+#include "gravity/start/starting_bodies.hpp"
 #include "support/points.hpp"
 
 namespace slosh {

@@ -4,7 +4,7 @@
 
 #include "domains/hash.hpp"
 #include "gravity/scenes.hpp"
-#include "gravity/starting_bodies.hpp"
+#include "gravity/start/starting_bodies.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 

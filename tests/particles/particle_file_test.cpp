@@ -11,8 +11,8 @@ FileParticle only_particle(const std::string& table, const std::string& keys = "
   const ScratchFolder folder;
   folder.write("p.csv", table);
   FileParticle found;
-  survey_particle_file(SceneFile("file = 'p.csv'\n" + keys, folder.path() / "scene.toml").root(),
-                       [&](const FileParticle& particle) { found = particle; });
+  scan_particle_file(SceneFile("file = 'p.csv'\n" + keys, folder.path() / "scene.toml").root(),
+                     [&](const FileParticle& particle) { found = particle; });
   return found;
 }
 

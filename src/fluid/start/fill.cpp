@@ -97,7 +97,7 @@ void read_file_fill(const Section& section, const Tank& tank, double spacing, Fi
   CrowdingGauge gauge(spacing);
   fill.bounds = Box::nothing();
   const Box allowed = tank.exists() ? tank.box.grown(1e-9 * norm(tank.box.size())) : tank.box;
-  fill.file = survey_particle_file(section, [&](const FileParticle& particle) {
+  fill.file = scan_particle_file(section, [&](const FileParticle& particle) {
     if (!allowed.contains(particle.position)) {
       section.fail(
           "file", fmt::format("the particle {} at ({:g}, {:g}, {:g}) lies outside the tank", particle.place(),

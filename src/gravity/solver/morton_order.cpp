@@ -1,6 +1,6 @@
-#include "gravity/key_order.hpp"
+#include "gravity/solver/morton_order.hpp"
 
-#include "gravity/extend.hpp"
+#include "gravity/solver/extend.hpp"
 
 namespace slosh {
 namespace {
@@ -16,8 +16,8 @@ void write_keys(const BodyRows& rows, const Frame& frame, int first_row, int cou
   for_each_index(
       "write_keys", count, KOKKOS_LAMBDA(int i) {
         const int row = first_row + i;
-        const Loan body = rows[row];
-        entries[i] = {is_owned(body.id) ? frame.key(body.position) : SpaceKey::beyond(row), row};
+        const BodyRecord body = rows[row];
+        entries[i] = {is_owned(body.id) ? frame.key(body.position) : MortonKey::beyond(row), row};
       });
 }
 
@@ -50,7 +50,7 @@ void merge_runs(const BodyRows& rows, const KeyedRow* from, KeyedRow* to, int co
         const int middle = begin + lesser(width, count - begin);
         const int end = middle + lesser(width, count - middle);
 
-        int a = first_failing(greater(begin, place - (end - middle)), lesser(middle, place), [&](int i) {
+        int a = partition_index(greater(begin, place - (end - middle)), lesser(middle, place), [&](int i) {
           return !precedes(from[middle + (place - i) - 1], from[i], rows);
         });
         int b = middle + (place - a);
@@ -63,17 +63,17 @@ void merge_runs(const BodyRows& rows, const KeyedRow* from, KeyedRow* to, int co
 
 }  // namespace
 
-void KeyOrder::sort(const BodyRows& rows, const Frame& frame) {
+void MortonOrder::sort(const BodyRows& rows, const Frame& frame) {
   write_keys(rows, frame, 0, rows.own_rows, entries_.reserve(rows.own_rows));
   merge_sort(rows, rows.own_rows);
 }
 
-void KeyOrder::add_loans(const BodyRows& rows, const Frame& frame, int kept, int loans) {
-  write_keys(rows, frame, rows.own_rows, loans, extend(entries_, kept, kept + loans) + kept);
-  merge_sort(rows, kept + loans);
+void MortonOrder::add_imported(const BodyRows& rows, const Frame& frame, int kept, int imported) {
+  write_keys(rows, frame, rows.own_rows, imported, extend(entries_, kept, kept + imported) + kept);
+  merge_sort(rows, kept + imported);
 }
 
-void KeyOrder::merge_sort(const BodyRows& rows, int count) {
+void MortonOrder::merge_sort(const BodyRows& rows, int count) {
   static_assert(sizeof(KeyedRow) <= sizeof(Source));
   int merges = 0;
   while (std::int64_t{first_run} << merges < count) ++merges;

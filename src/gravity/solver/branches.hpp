@@ -3,22 +3,22 @@
 #include <vector>
 
 #include "gravity/force_settings.hpp"
-#include "gravity/key_order.hpp"
+#include "gravity/solver/morton_order.hpp"
 
 namespace slosh {
 
-/// A cell of space whose bodies one rank holds while forces are worked out. As no branch is shared, the tree
+/// A branch node: a cell of space whose forces one rank works out. As no branch is shared, the tree
 /// below it is the one that a single rank would build.
 struct Branch {
-  SpaceKey key;            ///< the first in its cell
+  MortonKey key;           ///< the first in its cell
   std::int64_t count = 0;  ///< of its bodies, on all ranks
-  int holder = 0;
+  int assigned_rank = 0;
   int begin = 0, end = 0;  ///< the entries of this rank's own bodies in it
 };
 
 /// Divides the bodies of all ranks into branches, in key order; all ranks get the same ones. A cell with
-/// `undivided` bodies or fewer stays whole. For the tree, the rank that owns most of a branch holds it; for
-/// the direct sum, the ranks hold equal shares in turn. `entries` are this rank's, sorted. Collective.
+/// `undivided` bodies or fewer stays whole. For the tree, a branch goes to the rank that owns most of it; for
+/// the direct sum, the ranks get equal shares in turn. `entries` are this rank's, sorted. Collective.
 std::vector<Branch> find_branches(const Communicator& comm, const Frame& frame, const KeyedRow* entries,
                                   int undivided, ForceMethod method);
 

@@ -1,4 +1,4 @@
-#include "gravity/body_fill.hpp"
+#include "gravity/start/body_fill.hpp"
 
 #include <fmt/core.h>
 
@@ -43,7 +43,7 @@ class Spread {
   double count_ = 0, squares_ = 0;
 };
 
-void survey_file(const Section& section, BodyFill& fill) {
+void scan_file(const Section& section, BodyFill& fill) {
   if (section.has("model")) section.fail("model", "give either a model or a file");
   fill.kind = FillKind::file;
   fill.shares_mass = section.has("mass");
@@ -66,7 +66,7 @@ void survey_file(const Section& section, BodyFill& fill) {
     velocities.add(body.velocity);
     fill.bounds = fill.bounds.joined(Box{body.position, body.position}.shifted(fill.center));
   };
-  fill.file = survey_particle_file(section, note, !fill.shares_mass);
+  fill.file = scan_particle_file(section, note, !fill.shares_mass);
   if (fill.count == 0) section.fail("file", path + " holds no bodies");
   if (fill.shares_mass) fill.heaviest = fill.mass / static_cast<double>(fill.count);
   fill.radius = places.rms();
@@ -85,7 +85,7 @@ std::vector<BodyFill> read_body_fills(const Section& nbody) {
     fill.center = section.vector("center", Vec3d{});
     fill.velocity = section.vector("velocity", Vec3d{});
     if (section.has("file")) {
-      survey_file(section, fill);
+      scan_file(section, fill);
     } else {
       read_model(section, fills.size(), fill);
     }

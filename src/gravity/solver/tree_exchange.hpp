@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gravity/tree.hpp"
+#include "gravity/solver/tree.hpp"
 
 namespace slosh {
 
@@ -11,7 +11,7 @@ class TreeExchange {
   explicit TreeExchange(const Communicator& comm) : comm_(comm), nodes_(comm), sources_(comm) {}
 
   /// After this, a walk for any of this rank's groups meets what it would in the whole tree. Collective.
-  void complete(Tree& tree, const HeldBodies& bodies, const std::vector<Branch>& branches);
+  void complete(Tree& tree, const AssignedBodies& bodies, const std::vector<Branch>& branches);
 
  private:
   Communicator comm_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gravity/tree.hpp"
+#include "gravity/solver/tree.hpp"
 
 namespace slosh {
 
@@ -42,14 +42,14 @@ SLOSH_FN void sum_parts(const Parts& parts, int count, Node& node, Extent& exten
   const Vec3d anchor = parts[0].center;
   Box box = parts[0].box;
   double mass = 0;
-  Vec3d lever;
+  Vec3d first_moment;
   for (int i = 0; i < count; ++i) {
     const Part part = parts[i];
     box = box.joined(part.box);
     mass += part.mass;
-    lever += (part.center - anchor) * part.mass;
+    first_moment += (part.center - anchor) * part.mass;
   }
-  const Split<float> rounded = split(mass > 0 ? anchor + lever * (1 / mass) : box.center());
+  const Split<float> rounded = split(mass > 0 ? anchor + first_moment * (1 / mass) : box.center());
   const Vec3d center = whole(rounded);
 
   Vec3d diagonal, mixed;

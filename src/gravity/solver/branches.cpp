@@ -1,4 +1,4 @@
-#include "gravity/branches.hpp"
+#include "gravity/solver/branches.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,14 +7,14 @@ namespace slosh {
 namespace {
 
 /// For each key, how many of `entries` lie before it.
-std::vector<int> entries_before(const std::vector<SpaceKey>& keys, const KeyedRow* entries, int count) {
-  Buffer<SpaceKey> key_buffer("cell_keys");
+std::vector<int> entries_before(const std::vector<MortonKey>& keys, const KeyedRow* entries, int count) {
+  Buffer<MortonKey> key_buffer("cell_keys");
   Buffer<int> place_buffer("cell_places");
-  const SpaceKey* key = key_buffer.assign(keys);
+  const MortonKey* key = key_buffer.assign(keys);
   int* place = place_buffer.reserve(keys.size());
   for_each_index(
       "find_cells", static_cast<int>(keys.size()), KOKKOS_LAMBDA(int cell) {
-        place[cell] = first_failing(0, count, [&](int i) { return entries[i].key < key[cell]; });
+        place[cell] = partition_index(0, count, [&](int i) { return entries[i].key < key[cell]; });
       });
   return to_host(place, keys.size());
 }
@@ -23,7 +23,7 @@ std::vector<int> entries_before(const std::vector<SpaceKey>& keys, const KeyedRo
 std::vector<Branch> subdivide(const Communicator& comm, const std::vector<Branch>& cells, int depth,
                               int halvings, const KeyedRow* entries, int count) {
   const std::size_t each = std::size_t{1} << halvings;
-  std::vector<SpaceKey> keys(cells.size() * each);
+  std::vector<MortonKey> keys(cells.size() * each);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     keys[i] = cells[i / each].key;
     for (int cut = 0; cut < halvings; ++cut) {
@@ -57,21 +57,21 @@ void join_parts(std::span<const Branch> parts, std::int64_t capacity, std::vecto
   }
 }
 
-void give_to_majority(const Communicator& comm, std::vector<Branch>& branches) {
-  std::vector<double> bids;
+void assign_to_majority(const Communicator& comm, std::vector<Branch>& branches) {
+  std::vector<double> votes;
   for (const Branch& branch : branches) {
-    bids.push_back(static_cast<double>(branch.end - branch.begin) * comm.size() + comm.rank());
+    votes.push_back(static_cast<double>(branch.end - branch.begin) * comm.size() + comm.rank());
   }
-  comm.max(bids);
-  for (std::size_t i = 0; i < bids.size(); ++i) {
-    branches[i].holder = static_cast<int>(static_cast<std::int64_t>(bids[i]) % comm.size());
+  comm.max(votes);
+  for (std::size_t i = 0; i < votes.size(); ++i) {
+    branches[i].assigned_rank = static_cast<int>(static_cast<std::int64_t>(votes[i]) % comm.size());
   }
 }
 
-void give_in_turn(int ranks, std::int64_t bodies, std::vector<Branch>& branches) {
+void assign_in_equal_shares(int ranks, std::int64_t bodies, std::vector<Branch>& branches) {
   std::int64_t before = 0;
   for (Branch& branch : branches) {
-    branch.holder = static_cast<int>((before + branch.count / 2) * ranks / bodies);
+    branch.assigned_rank = static_cast<int>((before + branch.count / 2) * ranks / bodies);
     before += branch.count;
   }
 }
@@ -84,17 +84,20 @@ std::vector<Branch> find_branches(const Communicator& comm, const Frame& frame, 
   if (comm.size() == 1) return cells;
 
   // More branches balance better, but every rank keeps a record of each.
-  const std::int64_t per_rank = std::clamp(65536 / comm.size(), 16, 256);
+  constexpr int total_wanted = 65536;
+  constexpr int fewest_per_rank = 16, most_per_rank = 256;
+  const std::int64_t per_rank = std::clamp(total_wanted / comm.size(), fewest_per_rank, most_per_rank);
   const std::int64_t capacity = std::max<std::int64_t>(frame.bodies / (per_rank * comm.size()), undivided);
   std::vector<Branch> branches;
   for (int depth = 0;;) {
     std::vector<Branch> crowded;
     for (const Branch& cell : cells) {
-      (cell.count > capacity && depth < SpaceKey::bits ? crowded : branches).push_back(cell);
+      (cell.count > capacity && depth < MortonKey::bits ? crowded : branches).push_back(cell);
     }
     if (crowded.empty()) break;
 
-    const int halvings = std::min(crowded.size() <= 128 ? 6 : 3, SpaceKey::bits - depth);
+    // Each round costs a reduction, so few cells are cut more finely at once.
+    const int halvings = std::min(crowded.size() <= 128 ? 6 : 3, MortonKey::bits - depth);
     const std::vector<Branch> parts = subdivide(comm, crowded, depth, halvings, entries, frame.own_bodies);
     cells.clear();
     for (std::size_t i = 0; i < crowded.size(); ++i) {
@@ -105,9 +108,9 @@ std::vector<Branch> find_branches(const Communicator& comm, const Frame& frame, 
   std::sort(branches.begin(), branches.end(), [](const Branch& a, const Branch& b) { return a.key < b.key; });
 
   if (method == ForceMethod::tree) {
-    give_to_majority(comm, branches);
+    assign_to_majority(comm, branches);
   } else {
-    give_in_turn(comm.size(), frame.bodies, branches);
+    assign_in_equal_shares(comm.size(), frame.bodies, branches);
   }
   return branches;
 }

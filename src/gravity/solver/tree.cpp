@@ -1,8 +1,8 @@
-#include "gravity/tree.hpp"
+#include "gravity/solver/tree.hpp"
 
 #include "domains/messages/gather_records.hpp"
-#include "gravity/extend.hpp"
-#include "gravity/moments.hpp"
+#include "gravity/solver/extend.hpp"
+#include "gravity/solver/moments.hpp"
 
 namespace slosh {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 /// Marks a body that starts a cell inside a group.
 constexpr int within_group = INT32_MAX;
 
-void write_sources(const HeldBodies& bodies, Source* sources) {
+void write_sources(const AssignedBodies& bodies, Source* sources) {
   for_each_index(
       "write_sources", bodies.count, KOKKOS_LAMBDA(int i) {
         const PointMass body = bodies[i];
@@ -68,7 +68,7 @@ void sum_nodes(int begin, int end, Tier tier, double opening_angle, Node* nodes,
         }
         // The excess keeps a cell from acting on its own bodies; the floor keeps r^-5 within a float's range.
         const double reach = greater(1.001 * extent.radius, 4 * Frame::tick) / opening_angle;
-        node.reach_squared = static_cast<float>(reach * reach);
+        node.opening_radius_squared = static_cast<float>(reach * reach);
       });
 }
 
@@ -89,10 +89,11 @@ int list_groups(const int* group_starts, int bodies, const Extent* extents, Grou
 
 }  // namespace
 
-void Tree::plant_top(const std::vector<Branch>& branches, int rank) {
+void Tree::build_top(const std::vector<Branch>& branches, int rank) {
   std::vector<int> first_body{0};
   for (const Branch& branch : branches) {
-    first_body.push_back(first_body.back() + (branch.holder == rank ? static_cast<int>(branch.count) : 0));
+    first_body.push_back(first_body.back() +
+                         (branch.assigned_rank == rank ? static_cast<int>(branch.count) : 0));
   }
 
   top_ = {{0, static_cast<int>(branches.size())}};
@@ -116,13 +117,13 @@ void Tree::plant_top(const std::vector<Branch>& branches, int rank) {
   extents_.assign(extents);
 }
 
-void Tree::build(const HeldBodies& bodies, const std::vector<Branch>& branches, int rank,
+void Tree::build(const AssignedBodies& bodies, const std::vector<Branch>& branches, int rank,
                  const TreeShape& shape) {
   shape_ = shape;
   own_sources_ = bodies.count;
   write_sources(bodies, sources_.reserve(bodies.count));
   fill_with(group_starts_.reserve(bodies.count), bodies.count, -1);
-  plant_top(branches, rank);
+  build_top(branches, rank);
 
   levels_ = {0};
   for (int begin = 0, end = static_cast<int>(top_.size()); begin < end;) {
@@ -155,7 +156,7 @@ void Tree::share_top(const Communicator& comm) {
   for (std::size_t node = 0; node < top_.size(); ++node) {
     if (top_extents[node].bodies != Extent::elsewhere) continue;
     top_nodes[node] = all_nodes[node];
-    top_nodes[node].reach_squared = 0;  // nothing opens it, unless its holder sends what is inside
+    top_nodes[node].opening_radius_squared = 0;  // nothing opens it, unless its rank sends what is inside
     top_extents[node] = {all_extents[node].box, all_extents[node].radius, 0, Extent::elsewhere};
   }
   nodes_.assign(top_nodes);
@@ -170,7 +171,7 @@ void Tree::sum_levels(const std::vector<int>& levels, Tier tier) const {
   }
 }
 
-void Tree::make_room(const HeldBodies& bodies, int nodes, int sources) {
+void Tree::make_room(const AssignedBodies& bodies, int nodes, int sources) {
   extend(nodes_, own_nodes(), own_nodes() + nodes);
   // Writing the sources again spares the memory that copying them would take.
   const std::size_t count = own_sources_ + sources;

@@ -3,7 +3,7 @@
 #include "domains/communicator.hpp"
 #include "domains/field_set.hpp"
 #include "gravity/pull.hpp"
-#include "gravity/space_key.hpp"
+#include "gravity/solver/morton_key.hpp"
 
 namespace slosh {
 
@@ -13,7 +13,7 @@ struct Frame {
   /// The cube's side, in units of length.
   static constexpr double side = 1 << 18;
   /// The smallest cell's side, in units of length.
-  static constexpr double tick = side / (std::int64_t{1} << SpaceKey::axis_bits);
+  static constexpr double tick = side / (std::int64_t{1} << MortonKey::axis_bits);
 
   Vec3d corner;             ///< m
   double per_metre = 1;     ///< units of length
@@ -21,9 +21,9 @@ struct Frame {
   std::int64_t bodies = 0;
   int own_bodies = 0;
 
-  SLOSH_FN SpaceKey key(const Vec3d& position) const {
+  SLOSH_FN MortonKey key(const Vec3d& position) const {
     const Vec3d ticks = (position - corner) * (per_metre / tick);
-    return SpaceKey::at(greater(ticks.as<std::int64_t>(), {}).as<std::uint64_t>());
+    return MortonKey::at(greater(ticks.as<std::int64_t>(), {}).as<std::uint64_t>());
   }
 };
 

@@ -1,4 +1,4 @@
-#include "gravity/frame.hpp"
+#include "gravity/solver/frame.hpp"
 
 #include "domains/device/exact_sums.hpp"
 #include "domains/error.hpp"
@@ -20,20 +20,20 @@ double value_at(std::int64_t place) {
 }
 
 /// The count; and the greatest of x, y, z, -x, -y, -z and mass.
-using Survey = ExactSums<1, 7>;
+using BodyBounds = ExactSums<1, 7>;
 
-Survey survey_bodies(const FieldSet& fields, const Masses& masses) {
+BodyBounds bound_bodies(const FieldSet& fields, const Masses& masses) {
   const std::int64_t* tag = fields[FieldSet::tag];
   const Vec3d* position = fields[FieldSet::position];
   return reduce_exactly<1, 7>(
-      "survey_bodies", fields.size(), KOKKOS_LAMBDA(int row, Survey& survey) {
+      "bound_bodies", fields.size(), KOKKOS_LAMBDA(int row, BodyBounds& bounds) {
         if (!is_owned(tag[row])) return;
-        survey.sums[0] += 1;
+        bounds.sums[0] += 1;
         for (int axis = 0; axis < 3; ++axis) {
-          survey.raise(axis, place_of(position[row][axis]));
-          survey.raise(3 + axis, place_of(-position[row][axis]));
+          bounds.raise(axis, place_of(position[row][axis]));
+          bounds.raise(3 + axis, place_of(-position[row][axis]));
         }
-        survey.raise(6, ordered_bits(masses[row]));
+        bounds.raise(6, ordered_bits(masses[row]));
       });
 }
 
@@ -44,18 +44,18 @@ double power_below(double value) { return value > 1e-280 ? std::ldexp(1.0, std::
 
 Frame measure_frame(const Communicator& comm, const FieldSet& fields, const Masses& masses,
                     double softening) {
-  Survey survey = survey_bodies(fields, masses);
+  BodyBounds bounds = bound_bodies(fields, masses);
   Frame frame;
-  frame.own_bodies = static_cast<int>(survey.sums[0]);
-  survey.combine(comm);
-  frame.bodies = survey.sums[0];
+  frame.own_bodies = static_cast<int>(bounds.sums[0]);
+  bounds.combine(comm);
+  frame.bodies = bounds.sums[0];
   if (frame.bodies == 0) return frame;
 
   Vec3d least;
   double extent = softening;
   for (int axis = 0; axis < 3; ++axis) {
-    least[axis] = -value_at(survey.maxima[3 + axis]);
-    const double span = value_at(survey.maxima[axis]) - least[axis];
+    least[axis] = -value_at(bounds.maxima[3 + axis]);
+    const double span = value_at(bounds.maxima[axis]) - least[axis];
     if (!std::isfinite(span)) throw SharedError("a position is no longer finite: try a shorter time step");
     extent = std::max(extent, span);
   }
@@ -65,7 +65,7 @@ Frame measure_frame(const Communicator& comm, const FieldSet& fields, const Mass
   const double step = power_below(extent) / 4;
   for (int axis = 0; axis < 3; ++axis) frame.corner[axis] = (std::floor(least[axis] / step) - 1.0 / 3) * step;
   frame.per_metre = Frame::side / (16 * step);
-  frame.per_kilogram = 1 / power_below(from_ordered_bits(survey.maxima[6]));
+  frame.per_kilogram = 1 / power_below(from_ordered_bits(bounds.maxima[6]));
   return frame;
 }
 

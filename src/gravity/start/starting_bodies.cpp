@@ -1,4 +1,4 @@
-#include "gravity/starting_bodies.hpp"
+#include "gravity/start/starting_bodies.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 
 #include "domains/error.hpp"
 #include "domains/fixed_point.hpp"
-#include "gravity/body_models.hpp"
+#include "gravity/start/body_models.hpp"
 #include "particles/particle_file.hpp"
 
 namespace slosh {

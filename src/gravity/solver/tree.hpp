@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gravity/holdings.hpp"
+#include "gravity/solver/branch_exchange.hpp"
 
 namespace slosh {
 
@@ -10,9 +10,9 @@ namespace slosh {
 struct alignas(16) Node {
   Split<float> center;  ///< of mass
   float mass;
-  float reach_squared;  ///< targets nearer to `center` than this must open it
-  int first;            ///< the first of its two children, or of its sources
-  int sources;          ///< 0 if it has children
+  float opening_radius_squared;  ///< targets nearer to `center` than this must open it
+  int first;                     ///< the first of its two children, or of its sources
+  int sources;                   ///< 0 if it has children
   Quadrupole moments;
 };
 
@@ -69,17 +69,19 @@ struct TreeShape {
 /// level, and last those that other ranks have sent.
 class Tree {
  public:
-  static constexpr int most_levels = SpaceKey::bits + 32;
+  /// Each bit of a key is a level, and bodies with equal keys are halved up to 32 times more.
+  static constexpr int most_levels = MortonKey::bits + 32;
 
   explicit Tree(Buffer<Source>& sources) : sources_(sources) {}
 
   /// Builds this rank's branches, with their moments and groups. If the groups are the leaves, as for the
   /// direct sum, the cells above them get no moments.
-  void build(const HeldBodies& bodies, const std::vector<Branch>& branches, int rank, const TreeShape& shape);
+  void build(const AssignedBodies& bodies, const std::vector<Branch>& branches, int rank,
+             const TreeShape& shape);
   /// Gives every rank the moments of all branches and of the cells above them. Collective.
   void share_top(const Communicator& comm);
   /// Makes room for other ranks' nodes and sources, after this rank's own.
-  void make_room(const HeldBodies& bodies, int nodes, int sources);
+  void make_room(const AssignedBodies& bodies, int nodes, int sources);
 
   /// The branches [begin, end) under a node at the top. With one, the node is that branch.
   struct TopCell {
@@ -99,7 +101,7 @@ class Tree {
   int group_count() const { return group_count_; }
 
  private:
-  void plant_top(const std::vector<Branch>& branches, int rank);
+  void build_top(const std::vector<Branch>& branches, int rank);
   /// From the last of `levels` up.
   void sum_levels(const std::vector<int>& levels, Tier tier) const;
 

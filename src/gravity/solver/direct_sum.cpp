@@ -1,4 +1,4 @@
-#include "gravity/direct_sum.hpp"
+#include "gravity/solver/direct_sum.hpp"
 
 #include "domains/messages/gather_records.hpp"
 
@@ -36,7 +36,7 @@ void pack_tiles(const Tree& tree, const Tiles& to) {
   const Group* groups = tree.groups();
   for_each_index(
       "pack_tiles", tree.own_sources(), KOKKOS_LAMBDA(int i) {
-        const int tile = first_failing(0, to.count, [&](int t) { return groups[t].first <= i; }) - 1;
+        const int tile = partition_index(0, to.count, [&](int t) { return groups[t].first <= i; }) - 1;
         to.sources[i] = sources[i];
         to.tile_sources[i] = {sources[i].position - groups[tile].region.center, sources[i].mass};
       });
@@ -76,7 +76,7 @@ SLOSH_FN void sum_far(Attraction<Real> (&sums)[packs], const Vector (&offsets)[p
   }
 }
 
-void add_tiles(const Tiles& from, bool is_own, const Source* own, const HeldBodies& bodies,
+void add_tiles(const Tiles& from, bool is_own, const Source* own, const AssignedBodies& bodies,
                Attraction<double>* totals) {
   const int count = bodies.count;
   const auto softening = static_cast<float>(bodies.softening_squared);
@@ -129,12 +129,12 @@ void add_tiles(const Tiles& from, bool is_own, const Source* own, const HeldBodi
       });
 }
 
-void pack_points(const HeldBodies& bodies, PointMass* to) {
+void pack_points(const AssignedBodies& bodies, PointMass* to) {
   for_each_index(
       "pack_points", bodies.count, KOKKOS_LAMBDA(int i) { to[i] = bodies[i]; });
 }
 
-void add_points(const PointMass* sources, int count, bool is_own, const HeldBodies& bodies,
+void add_points(const PointMass* sources, int count, bool is_own, const AssignedBodies& bodies,
                 Attraction<double>* totals) {
   for_each_index(
       "add_points", bodies.count, KOKKOS_LAMBDA(int target) {
@@ -151,9 +151,9 @@ void add_points(const PointMass* sources, int count, bool is_own, const HeldBodi
       });
 }
 
-void deliver_totals(const HeldBodies& bodies, const Attraction<double>* totals) {
+void store_totals(const AssignedBodies& bodies, const Attraction<double>* totals) {
   for_each_index(
-      "deliver_totals", bodies.count, KOKKOS_LAMBDA(int i) { bodies.deliver(i, totals[i]); });
+      "store_totals", bodies.count, KOKKOS_LAMBDA(int i) { bodies.store_result(i, totals[i]); });
 }
 
 /// The size of every rank's share.
@@ -168,44 +168,44 @@ constexpr std::int64_t words_for(std::size_t bytes) { return static_cast<std::in
 
 }  // namespace
 
-void DirectSum::in_floats(const Tree& tree, const HeldBodies& bodies) {
+void DirectSum::in_floats(const Tree& tree, const AssignedBodies& bodies) {
   const ShareSize own{
       bodies.count, tree.group_count(),
       words_for(bodies.count * (sizeof(Source) + sizeof(TileSource)) + tree.group_count() * sizeof(Tile))};
   pack_tiles(tree, Tiles(own_.reserve(own.words), own));
-  pass_round(bodies, own, [&](std::int64_t* share, const ShareSize& size, bool is_own) {
+  broadcast_and_sum(bodies, own, [&](std::int64_t* share, const ShareSize& size, bool is_own) {
     add_tiles(Tiles(share, size), is_own, tree.sources(), bodies, totals_.data());
   });
 }
 
-void DirectSum::in_doubles(const HeldBodies& bodies) {
+void DirectSum::in_doubles(const AssignedBodies& bodies) {
   const ShareSize own{bodies.count, 0, words_for(bodies.count * sizeof(PointMass))};
   pack_points(bodies, reinterpret_cast<PointMass*>(own_.reserve(own.words)));
-  pass_round(bodies, own, [&](std::int64_t* share, const ShareSize& size, bool is_own) {
+  broadcast_and_sum(bodies, own, [&](std::int64_t* share, const ShareSize& size, bool is_own) {
     add_points(reinterpret_cast<PointMass*>(share), static_cast<int>(size.bodies), is_own, bodies,
                totals_.data());
   });
 }
 
-void DirectSum::pass_round(const HeldBodies& bodies, const ShareSize& own, const AddShare& add) {
+void DirectSum::broadcast_and_sum(const AssignedBodies& bodies, const ShareSize& own, const AddShare& add) {
   fill_with(totals_.reserve(bodies.count), bodies.count, Attraction<double>{});
   const std::vector<ShareSize> sizes = all_sizes(comm_, own);
-  const auto set_off = [&](int rank) {
+  const auto start_broadcast = [&](int rank) {
     if (rank == comm_.size() || comm_.size() == 1) return;
-    travelling_.resize(sizes[rank].words);
-    if (rank == comm_.rank()) copy_to_host(std::span(travelling_), own_.data());
-    broadcast_.start(comm_, rank, travelling_);
+    in_flight_.resize(sizes[rank].words);
+    if (rank == comm_.rank()) copy_to_host(std::span(in_flight_), own_.data());
+    broadcast_.start(comm_, rank, in_flight_);
   };
 
-  set_off(0);
+  start_broadcast(0);
   for (int rank = 0; rank < comm_.size(); ++rank) {
     broadcast_.finish();
     const bool is_own = rank == comm_.rank();
-    std::int64_t* share = is_own ? own_.data() : visiting_.assign(travelling_);
-    set_off(rank + 1);
+    std::int64_t* share = is_own ? own_.data() : received_.assign(in_flight_);
+    start_broadcast(rank + 1);
     if (sizes[rank].bodies > 0) add(share, sizes[rank], is_own);
   }
-  deliver_totals(bodies, totals_.data());
+  store_totals(bodies, totals_.data());
 }
 
 }  // namespace slosh

@@ -1,4 +1,4 @@
-#include "gravity/body_models.hpp"
+#include "gravity/start/body_models.hpp"
 
 #include <cmath>
 #include <numbers>
