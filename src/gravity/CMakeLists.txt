@@ -5,7 +5,7 @@ slosh_library(gravity_scene
   PRIVATE fmt::fmt)
 
 slosh_library(gravity
-  SOURCES gravity.cpp swarm.cpp solver/branch_exchange.cpp solver/branches.cpp solver/frame.cpp solver/morton_order.cpp
+  SOURCES body_set.cpp gravity.cpp solver/branch_exchange.cpp solver/branches.cpp solver/frame.cpp solver/morton_order.cpp
   FUSED nbody_model.cpp solver/direct_sum.cpp solver/tree.cpp solver/tree_exchange.cpp solver/tree_walk.cpp
   PUBLIC slosh::gravity_scene
   PRIVATE Kokkos::kokkos)

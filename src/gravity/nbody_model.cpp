@@ -2,11 +2,11 @@
 
 #include "domains/decomposition/domain.hpp"
 #include "domains/messages/gather_records.hpp"
+#include "gravity/body_set.hpp"
 #include "gravity/gravity.hpp"
 #include "gravity/pair_step.hpp"
 #include "gravity/start/starting_bodies.hpp"
 #include "gravity/steering.hpp"
-#include "gravity/swarm.hpp"
 #include "particles/owned_rows.hpp"
 #include "particles/phase_clock.hpp"
 
@@ -43,11 +43,11 @@ class NbodyModel final : public Model {
     if (restored != nullptr) {
       restore(restored->numbers);
     } else if (scene_.force.softening == 0) {
-      comm.together([&] { refuse_coincident(scene_, swarm_.collect({}, {})); });
+      comm.together([&] { refuse_coincident(scene_, bodies_.collect({}, {})); });
     }
-    gravity_.sort_rows(scene_.force, swarm_.fields);
+    gravity_.sort_rows(scene_.force, bodies_.fields);
     attract();
-    swarm_.reduce_step(comm, 0, progress_);
+    bodies_.reduce_step(comm, 0, progress_);
     gravity_.reset_phases();
   }
 
@@ -57,31 +57,32 @@ class NbodyModel final : public Model {
     if (scene_.adaptive) since_ = progress_;
     const double late_kick = scene_.integrator == Integrator::leapfrog ? dt / 2 : 0;
 
-    clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, dt - late_kick, dt); });
+    clock_.time("integrate", [&] { bodies_.advance(scene_.uniform_gravity, dt - late_kick, dt); });
     clock_.time("migrate", [&] {
-      domain_.keep_balanced(swarm_.fields, progress_.imbalance);
-      domain_.migrate(swarm_.fields);
+      domain_.keep_balanced(bodies_.fields, progress_.imbalance);
+      domain_.migrate(bodies_.fields);
     });
-    if (progress_.steps % sort_interval == sort_interval - 1) gravity_.sort_rows(scene_.force, swarm_.fields);
+    if (progress_.steps % sort_interval == sort_interval - 1)
+      gravity_.sort_rows(scene_.force, bodies_.fields);
     attract();
     if (late_kick > 0)
-      clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, late_kick, 0); });
+      clock_.time("integrate", [&] { bodies_.advance(scene_.uniform_gravity, late_kick, 0); });
 
     progress_.steps += 1;
     progress_.time = since_.time + static_cast<double>(progress_.steps - since_.steps) * dt;
-    return clock_.time("reduce", [&] { return swarm_.reduce_step(domain_.comm(), requests, progress_); });
+    return clock_.time("reduce", [&] { return bodies_.reduce_step(domain_.comm(), requests, progress_); });
   }
 
   const Progress& progress() const override { return progress_; }
 
   NamedValues statistics() override {
-    return swarm_.statistics(domain_.comm(), scene_.uniform_gravity, progress_.particles);
+    return bodies_.statistics(domain_.comm(), scene_.uniform_gravity, progress_.particles);
   }
 
   std::vector<std::string> field_names() const override { return body_field_names(); }
 
   HostArrays particles(const std::vector<std::string>& fields) override {
-    return swarm_.collect(fields, scene_.uniform_gravity);
+    return bodies_.collect(fields, scene_.uniform_gravity);
   }
 
   NamedValues steerable() const override { return steerable_values(scene_); }
@@ -93,7 +94,7 @@ class NbodyModel final : public Model {
   }
 
   SavedState save() override {
-    SavedState state{OwnedRows(swarm_.fields).persistent_fields(), {}};
+    SavedState state{OwnedRows(bodies_.fields).persistent_fields(), {}};
     state.numbers["progress"] = {progress_.time, static_cast<double>(progress_.steps)};
     state.numbers["time_step_since"] = {since_.time, static_cast<double>(since_.steps)};
     for (const auto& [name, value] : steerable()) state.numbers["steered." + name] = {value};
@@ -111,7 +112,7 @@ class NbodyModel final : public Model {
   static constexpr int sort_interval = 8;
 
   double adapted_step() const {
-    const std::vector<MovingMass> own = moving_masses(swarm_.collect({"velocity", "mass"}, {}));
+    const std::vector<MovingMass> own = moving_masses(bodies_.collect({"velocity", "mass"}, {}));
     std::vector<MovingMass> all(progress_.particles);
     std::ranges::copy(own, all.begin() + domain_.comm().sum_before(std::ssize(own)));
     gather_records(domain_.comm(), all);
@@ -119,18 +120,18 @@ class NbodyModel final : public Model {
   }
 
   void attract() {
-    gravity_.attract(scene_.force, swarm_.fields, {.by_row = swarm_.fields[swarm_.mass]},
-                     swarm_.fields[swarm_.pull]);
+    gravity_.attract(scene_.force, bodies_.fields, {.by_row = bodies_.fields[bodies_.mass]},
+                     bodies_.fields[bodies_.pull]);
   }
 
   /// Nearly all bodies start on the wrong rank. They go to the right one in parts, to keep buffers small.
   void share_out(const HostArrays& bodies) {
-    if (domain_.comm().size() == 1) return swarm_.fields.append(bodies);
+    if (domain_.comm().size() == 1) return bodies_.fields.append(bodies);
     constexpr std::size_t parts = 16;
     for (std::size_t part = 0; part < parts; ++part) {
-      swarm_.fields.append(part_of(bodies, part, parts));
-      domain_.migrate(swarm_.fields);
-      swarm_.fields.compact();
+      bodies_.fields.append(part_of(bodies, part, parts));
+      domain_.migrate(bodies_.fields);
+      bodies_.fields.compact();
     }
   }
 
@@ -147,7 +148,7 @@ class NbodyModel final : public Model {
   NbodyScene scene_;
   Domain domain_;
   Gravity gravity_;
-  Swarm swarm_;
+  BodySet bodies_;
   PhaseClock clock_;
   Progress progress_;
   Progress since_;  ///< when the time step was set: time counts from there, so that rounding does not add up

@@ -9,7 +9,7 @@
 namespace slosh {
 
 /// This rank's bodies.
-struct Swarm {
+struct BodySet {
   FieldSet fields;
   Field<Vec3d> velocity = fields.persistent<Vec3d>("velocity");  ///< m/s, at the time of the position
   Field<double> mass = fields.persistent<double>("mass");        ///< kg

@@ -1,4 +1,4 @@
-#include "gravity/swarm.hpp"
+#include "gravity/body_set.hpp"
 
 #include <sstream>
 
@@ -11,7 +11,7 @@ namespace {
 
 /// What one body adds to each total of the statistics.
 struct Terms {
-  enum Total { kinetic, potential, momentum, spin = momentum + 3, totals = spin + 3 };
+  enum Total { kinetic, potential, momentum, angular_momentum = momentum + 3, totals = angular_momentum + 3 };
   struct Values {
     double of[totals];
   };
@@ -32,7 +32,7 @@ struct Terms {
 
 }  // namespace
 
-void Swarm::advance(const Vec3d& uniform_gravity, double kick_time, double drift_time) const {
+void BodySet::advance(const Vec3d& uniform_gravity, double kick_time, double drift_time) const {
   const std::int64_t* tag = fields[FieldSet::tag];
   Vec3d* x = fields[FieldSet::position];
   Vec3d* v = fields[velocity];
@@ -45,7 +45,7 @@ void Swarm::advance(const Vec3d& uniform_gravity, double kick_time, double drift
       });
 }
 
-unsigned Swarm::reduce_step(const Communicator& comm, unsigned requests, Progress& progress) const {
+unsigned BodySet::reduce_step(const Communicator& comm, unsigned requests, Progress& progress) const {
   const std::int64_t* tag = fields[FieldSet::tag];
   const Vec3d* v = fields[velocity];
   const Pull* pulls = fields[pull];
@@ -66,8 +66,8 @@ unsigned Swarm::reduce_step(const Communicator& comm, unsigned requests, Progres
   throw SharedError(message.str());
 }
 
-NamedValues Swarm::statistics(const Communicator& comm, const Vec3d& uniform_gravity,
-                              std::int64_t count) const {
+NamedValues BodySet::statistics(const Communicator& comm, const Vec3d& uniform_gravity,
+                                std::int64_t count) const {
   constexpr int totals = Terms::totals;
   const std::int64_t* tag = fields[FieldSet::tag];
   const Terms terms{fields[FieldSet::position], fields[velocity], fields[mass], fields[pull],
@@ -102,14 +102,14 @@ NamedValues Swarm::statistics(const Communicator& comm, const Vec3d& uniform_gra
                      {"max_compression", 0},
                      {"max_speed", from_ordered_bits(bounds.maxima[totals])}};
   for (const auto& [name, first] :
-       {std::pair{"momentum_", Terms::momentum}, {"angular_momentum_", Terms::spin}}) {
+       {std::pair{"momentum_", Terms::momentum}, {"angular_momentum_", Terms::angular_momentum}}) {
     for (int axis = 0; axis < 3; ++axis)
       values.emplace_back(std::string(name) + "xyz"[axis], total(first + axis));
   }
   return values;
 }
 
-HostArrays Swarm::collect(const std::vector<std::string>& names, const Vec3d& uniform_gravity) const {
+HostArrays BodySet::collect(const std::vector<std::string>& names, const Vec3d& uniform_gravity) const {
   OwnedRows owned(fields);
   const Pull* pulls = fields[pull];
   HostArrays arrays = owned.positions_and_ids({});
