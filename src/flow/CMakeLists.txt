@@ -1,9 +1,9 @@
 slosh_library(flow_scene
-  SOURCES flow_scene.cpp
+  SOURCES open_boundary_scene.cpp
   PUBLIC slosh::bodies
   PRIVATE fmt::fmt)
 
 slosh_library(flow
-  SOURCES flow.cpp
+  SOURCES open_boundaries.cpp
   PUBLIC slosh::flow_scene slosh::particles
   PRIVATE Kokkos::kokkos)

@@ -4,12 +4,12 @@
 
 namespace slosh {
 
-/// Which rows lie in a nozzle that works.
+/// Which rows lie in an active nozzle.
 struct Inflow {
   static constexpr float held = 1;  ///< it keeps the nozzle's velocity
   static constexpr float born = 2;  ///< and lies in the upstream half, where new particles join
 
-  const float* marks = nullptr;  ///< by row; null while no emitter works
+  const float* marks = nullptr;  ///< by row; null while no emitter is active
 
   SLOSH_FN bool exists() const { return marks != nullptr; }
   /// 0 in a nozzle, and else 1.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "flow/flow_scene.hpp"
+#include "flow/open_boundary_scene.hpp"
 #include "fluid/solver_settings.hpp"
 #include "fluid/start/fill.hpp"
 #include "fluid/tank.hpp"
@@ -32,7 +32,7 @@ struct FluidScene {
   std::optional<ForceSettings> self_gravity;
   std::vector<Fill> fills;
   std::shared_ptr<const SolidsScene> solids = std::make_shared<SolidsScene>();
-  std::shared_ptr<const FlowScene> flow = std::make_shared<FlowScene>();
+  std::shared_ptr<const OpenBoundaryScene> flow = std::make_shared<OpenBoundaryScene>();
   std::vector<Probe> probes;
   SolverSettings solver;
 

@@ -51,8 +51,8 @@ class PlainStepper final : public Stepper {
       if (bodies_yield) floating_.apply_load(liquid_, plan, iteration);
     }
     if (is_step)
-      flow_.hold(liquid_.fields, liquid_.fields[liquid_.points], liquid_.lattice, liquid_.scene.tank.period(),
-                 progress_.time);
+      flow_.prevent_backflow(liquid_.fields, liquid_.fields[liquid_.points], liquid_.lattice,
+                             liquid_.scene.tank.period(), progress_.time);
     if (bodies_yield) Floating::end_step(liquid_);
     keep_out_of_solids(liquid_, bodies_yield);
     update_velocities(liquid_, plan);

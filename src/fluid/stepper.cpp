@@ -9,8 +9,8 @@ namespace slosh {
 
 void Stepper::predict(const StepPlan& plan) {
   const double time = progress_.time;
-  flow_.act(liquid_.fields, liquid_.velocity, time, plan.dt, liquid_.scene.gravity * plan.kick_time,
-            liquid_.load_sums.view(), LoadSlots::lost);
+  flow_.apply(liquid_.fields, liquid_.velocity, time, plan.dt, liquid_.scene.gravity * plan.kick_time,
+              liquid_.load_sums.view(), LoadSlots::lost);
   move_solids(liquid_, time, plan);
   predict_positions(liquid_, plan);
   flow_.emit(liquid_.fields, liquid_.domain.box(), time, plan.dt);

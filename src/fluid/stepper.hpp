@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flow/flow.hpp"
+#include "flow/open_boundaries.hpp"
 #include "fluid/boundary/boundary_particles.hpp"
 #include "fluid/forces/self_gravity.hpp"
 #include "fluid/measure/statistics.hpp"
@@ -49,7 +49,7 @@ class Stepper {
   Liquid& liquid_;
   Progress& progress_;
   BoundaryParticles boundary_{liquid_.lattice};
-  Flow flow_{*liquid_.scene.flow, liquid_.scene.origin, summarize(liquid_.scene.fills).ids};
+  OpenBoundaries flow_{*liquid_.scene.flow, liquid_.scene.origin, summarize(liquid_.scene.fills).ids};
   SelfGravity self_gravity_{liquid_.scene, liquid_.domain.comm()};
   Buffer<Quad> working_{"forces"};
   PhaseClock clock_;

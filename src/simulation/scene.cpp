@@ -1,6 +1,6 @@
 #include "simulation/scene.hpp"
 
-#include "flow/flow_scene.hpp"
+#include "flow/open_boundary_scene.hpp"
 #include "fluid/fluid_scene.hpp"
 #include "gravity/nbody_scene.hpp"
 

@@ -50,7 +50,7 @@ void read_tank_contents(const Section& root, FluidScene& scene) {
   }
   const double duration = root.section("run").number("duration", not_negative);
   scene.solids = std::make_shared<SolidsScene>(read_solids(root, basin_of(scene), duration));
-  scene.flow = std::make_shared<FlowScene>(read_flow(root, *scene.solids));
+  scene.flow = std::make_shared<OpenBoundaryScene>(read_open_boundaries(root, *scene.solids));
 
   const auto moves = [](const Solid& solid) { return solid.body || solid.motion.moves(); };
   if (scene.solver.boundary != BoundaryKind::analytic && std::ranges::any_of(scene.solids->solids, moves)) {

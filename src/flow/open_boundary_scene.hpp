@@ -6,12 +6,12 @@
 
 namespace slosh {
 
-/// When something works, in s.
+/// When an emitter or a drain is active, in s.
 struct TimeWindow {
   double start = 0;
   double stop = HUGE_VAL;
 
-  SLOSH_FN bool include(double time) const { return time >= start && time < stop; }
+  SLOSH_FN bool contains(double time) const { return time >= start && time < stop; }
 };
 
 /// A short cylinder in which the liquid is held at one velocity, so that new layers join a jet without a
@@ -24,9 +24,9 @@ struct Nozzle {
   TimeWindow window;
   Box bounds;
 
-  SLOSH_FN bool holds(const Vec3d& point, double time) const {
+  SLOSH_FN bool contains(const Vec3d& point, double time) const {
     const Vec3d offset = point - entrance;
-    if (!window.include(time) || dot(offset, offset) > length * length + radius * radius) return false;
+    if (!window.contains(time) || dot(offset, offset) > length * length + radius * radius) return false;
     const double along = dot(offset, velocity) / norm(velocity);
     return along > -length / 3 && along < length && dot(offset, offset) - along * along < radius * radius;
   }
@@ -55,12 +55,12 @@ struct Drain {
   TimeWindow window;
   Box bounds;  ///< within the tank
 
-  SLOSH_FN bool takes(const Vec3d& point, double time) const {
-    return window.include(time) && primitive.nearest(to_local(point)).distance < 0;
+  SLOSH_FN bool contains(const Vec3d& point, double time) const {
+    return window.contains(time) && primitive.nearest(to_local(point)).distance < 0;
   }
 };
 
-/// A zone that takes the motion out of waves, ever more firmly along their way.
+/// A damping zone for waves. Its rate rises with the square of the way through it.
 struct Absorber {
   Box bounds;
   Vec3d entrance;   ///< a point of the side at which waves come in
@@ -74,7 +74,7 @@ struct Absorber {
 };
 
 /// What adds, removes and calms liquid, in the tank's frame.
-struct FlowScene {
+struct OpenBoundaryScene {
   std::vector<Emitter> emitters;
   std::vector<Drain> drains;
   std::vector<Absorber> absorbers;
@@ -87,6 +87,6 @@ struct FlowScene {
 };
 
 /// Reads `[[emitter]]`, `[[drain]]` and `[[absorber]]`.
-FlowScene read_flow(const Section& root, const SolidsScene& solids);
+OpenBoundaryScene read_open_boundaries(const Section& root, const SolidsScene& solids);
 
 }  // namespace slosh

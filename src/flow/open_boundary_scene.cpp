@@ -1,4 +1,4 @@
-#include "flow/flow_scene.hpp"
+#include "flow/open_boundary_scene.hpp"
 
 #include <fmt/format.h>
 
@@ -141,7 +141,7 @@ auto read_all(const Section& root, const char* key, const SolidsScene& solids, c
 
 }  // namespace
 
-std::int64_t FlowScene::particles_by(double time) const {
+std::int64_t OpenBoundaryScene::particles_by(double time) const {
   std::int64_t count = 0;
   for (const Emitter& emitter : emitters) {
     count += emitter.layers_by(time) * std::ssize(emitter.sites);
@@ -149,13 +149,13 @@ std::int64_t FlowScene::particles_by(double time) const {
   return count;
 }
 
-double FlowScene::top_speed() const {
+double OpenBoundaryScene::top_speed() const {
   double top = 0;
   for (const Emitter& emitter : emitters) top = std::max(top, norm(emitter.nozzle.velocity));
   return top;
 }
 
-FlowScene read_flow(const Section& root, const SolidsScene& solids) {
+OpenBoundaryScene read_open_boundaries(const Section& root, const SolidsScene& solids) {
   return {read_all(root, "emitter", solids, read_emitter), read_all(root, "drain", solids, read_drain),
           read_all(root, "absorber", solids, read_absorber)};
 }

@@ -6,11 +6,11 @@
 namespace slosh {
 
 /// Nozzles, drains or absorbers in device memory, of which a particle visits only those near it.
-template <class Fixture>
-class Fixtures {
+template <class Zone>
+class IndexedZones {
  public:
   struct View {
-    const Fixture* all = nullptr;
+    const Zone* all = nullptr;
     BoxIndex index;
 
     template <class Visit>
@@ -20,9 +20,9 @@ class Fixtures {
   };
 
   /// Each acts only within its `bounds`.
-  explicit Fixtures(std::span<const Fixture> all) {
+  explicit IndexedZones(std::span<const Zone> all) {
     std::vector<Box> boxes;
-    for (const Fixture& fixture : all) boxes.push_back(fixture.bounds);
+    for (const Zone& zone : all) boxes.push_back(zone.bounds);
     const IndexedBoxes indexed(boxes, Box::everything(), {});
     view_ = {all_.assign(all), indexed.view(bits_.assign(indexed.bits()))};
   }
@@ -30,8 +30,8 @@ class Fixtures {
   const View& view() const { return view_; }
 
  private:
-  Buffer<Fixture> all_{"fixtures"};
-  Buffer<std::uint32_t> bits_{"fixture_index"};
+  Buffer<Zone> all_{"zones"};
+  Buffer<std::uint32_t> bits_{"zone_index"};
   View view_;
 };
 
