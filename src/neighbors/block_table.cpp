@@ -47,7 +47,9 @@ BlockSlots BlockTable::slots() const {
 }
 
 BlockSlots BlockTable::open() {
-  constexpr int lifetime = 256;
+  // Rebuilding drops the blocks that have emptied: now and then, and whenever the table has grown by a
+  // quarter.
+  constexpr int lifetime = 256;  // steps
   if (age_ == 1) count_when_new_ = count();
   if (++age_ > lifetime || count() > count_when_new_ + count_when_new_ / 4 + 64) {
     clear();

@@ -70,8 +70,10 @@ void move_rows(const FieldSet& fields, const std::uint32_t* bin, int thinning, c
 /// Spray leaves most bins empty. Listing fewer of them bounds the memory for each row, and changes no order.
 int thinning_for(int rows, int blocks) {
   constexpr std::int64_t most_bins_per_row = 16;
+  constexpr int most_thinning = 5;  // one entry for a whole line of bins along x
   int thinning = 0;
-  while (thinning < 5 && std::int64_t{blocks} * Bins::per_block >> thinning > most_bins_per_row * rows)
+  while (thinning < most_thinning &&
+         std::int64_t{blocks} * Bins::per_block >> thinning > most_bins_per_row * rows)
     ++thinning;
   return thinning;
 }

@@ -14,15 +14,17 @@ struct CoarsePosition {
     return at.x >> shift << 24 | (at.y >> shift & 255) << 16 | (at.z >> shift & 255);
   }
 
-  /// The empty byte lends to z, which keeps z's borrow out of y.
+  /// A bit in the empty byte takes z's borrow in a subtraction, which would otherwise reach y.
   SLOSH_FN explicit CoarsePosition(const Vec3<Word>& at) : bytes(of(at) | 256) {}
 
   /// Negative if `other` may be within a cell's width. Rounding adds up to a 64th along each axis and y's
   /// borrow another along x, so the reach is 64 + sqrt(6), and the empty byte adds up to 1 to its square.
-  SLOSH_FN int excess(unsigned other) const { return backend::add_byte_squares(-4417, bytes - other); }
+  SLOSH_FN int excess(unsigned other) const {
+    return backend::add_byte_squares(-reach_squared, bytes - other);
+  }
 
   /// A bit for each of 16 `others` that may be that near, from the top. They are aligned to four.
-  SLOSH_FN unsigned sift(const unsigned* others) const {
+  SLOSH_FN unsigned prefilter(const unsigned* others) const {
     const auto* fours = reinterpret_cast<const uint4*>(others);
     unsigned mask = 0;
     for (const uint4 four : {fours[0], fours[1], fours[2], fours[3]}) {
@@ -32,6 +34,7 @@ struct CoarsePosition {
     return mask;
   }
 
+  static constexpr int reach_squared = 4417;  ///< see `excess`
   unsigned bytes;
 };
 

@@ -18,7 +18,7 @@ struct Pair {
   Vector offset;   ///< from the neighbour to the particle, in ticks
   Real softened2;  ///< its square plus `tiny`, which is safe to divide by
   Real w;          ///< of the neighbour's Point
-  Others others;
+  NeighborRows others;
 
   SLOSH_FN Real ticks2() const { return softened2 - tiny; }
   /// 0 where the particle meets itself, and else 1.
@@ -43,9 +43,9 @@ struct Neighbors {
   template <class Begin, class Visit>
   SLOSH_FN void for_each(int first, const Vec3<Word>& self, const Point* points, const Begin& begin,
                          const Visit& visit) const {
-    const auto fetch = [&](const Others& others)
+    const auto fetch = [&](const NeighborRows& others)
                            SLOSH_INLINED { return as_pack_of(points, others.load(points)); };
-    const auto measure = [&](const Others& others, const PointPack& other) SLOSH_INLINED {
+    const auto measure = [&](const NeighborRows& others, const PointPack& other) SLOSH_INLINED {
       const Vector d = ticks_between(self, other.at);
       return Pair{d, Pair::tiny + d.x * d.x + d.y * d.y + d.z * d.z, other.w, others};
     };

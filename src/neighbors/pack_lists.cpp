@@ -9,7 +9,7 @@ namespace {
 
 constexpr int chunk_rows = 1024;  // that one thread lists at a time
 
-/// The lists of one pack, each in a line of its own, on their way into sheets.
+/// The lists of one pack, each in a line of its own, on their way into slices.
 class PackLines {
  public:
   /// Where lane `k` may write up to `count` entries.
@@ -55,14 +55,14 @@ class PackLines {
   std::array<std::int32_t, lanes> counts_{};
 };
 
-/// One thread's share of all sheets, which it takes a batch at a time.
-class SheetSupply {
+/// One thread's share of all slices, which it takes a batch at a time.
+class SliceAllocator {
  public:
   static constexpr std::size_t batch = 4096;
 
-  explicit SheetSupply(std::size_t* taken) : taken_(taken) {}
+  explicit SliceAllocator(std::size_t* taken) : taken_(taken) {}
 
-  /// The first of at least `count` free sheets.
+  /// The first of at least `count` free slices.
   std::size_t find_room(std::size_t count) {
     if (next_ + count > end_) {
       const std::size_t size = std::max(batch, count);
@@ -112,12 +112,12 @@ class PackSearch {
 
 /// Codes the lists through `windows`, which mostly serve from one pack to the next. False if no windows will
 /// do.
-bool write_coded(const PackLines& lines, int first, RowWindows& windows, Sheet* sheets) {
+bool write_coded(const PackLines& lines, int first, RowWindows& windows, Slice* slices) {
   for (int attempt = 0; attempt < 2; ++attempt, windows = {}) {
     const auto write = [&](int place, Word rows) {
       const std::optional<HalfWord> codes = windows.encode(rows);
-      __builtin_prefetch(sheets + place + 64, 1);
-      if (codes) sheets[place].codes = *codes;
+      __builtin_prefetch(slices + place + 64, 1);
+      if (codes) slices[place].codes = *codes;
       return codes.has_value();
     };
     if (lines.for_each_place(first, write)) return true;
@@ -125,10 +125,10 @@ bool write_coded(const PackLines& lines, int first, RowWindows& windows, Sheet* 
   return false;
 }
 
-void write_plain(const PackLines& lines, int first, Sheet* sheets) {
+void write_plain(const PackLines& lines, int first, Slice* slices) {
   lines.for_each_place(first, [&](int place, Word rows) {
     const Word doubled = 2 * rows;
-    std::memcpy(static_cast<void*>(sheets + 2L * place), &doubled, sizeof doubled);
+    std::memcpy(static_cast<void*>(slices + 2L * place), &doubled, sizeof doubled);
     return true;
   });
 }
@@ -141,28 +141,28 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
   const int threads = std::min(Device().concurrency(), chunks);
   PackHead* heads = heads_.reserve(packs);
   float* paddings = paddings_.reserve(rows + lanes);
-  auto wanted = static_cast<std::size_t>(packs * typical_count_) + threads * SheetSupply::batch;
+  auto wanted = static_cast<std::size_t>(packs * typical_count_) + threads * SliceAllocator::batch;
   do {
-    Sheet* sheets = sheets_.reserve(wanted);
+    Slice* slices = slices_.reserve(wanted);
     wanted = 0;
     // Threads take chunks as they come free, and each keeps its working memory from one to the next.
     int next_chunk = 0;
     for_each_index("list_neighbors", threads, [&](int /*thread*/) {
       PackSearch search(bins, tag, points);
-      SheetSupply supply(&wanted);
+      SliceAllocator allocator(&wanted);
       RowWindows windows;
       for (int chunk = 0; (chunk = Kokkos::atomic_fetch_add(&next_chunk, 1)) < chunks;) {
         const int end = std::min(rows, (chunk + 1) * chunk_rows);
         for (int first = chunk * chunk_rows; first < end; first += lanes) {
           const PackLines& lines = search.find(first, end);
           const int longest = lines.longest();
-          const std::size_t at = supply.find_room(2UL * longest);
+          const std::size_t at = allocator.find_room(2UL * longest);
           bool is_coded = longest <= PackHead::longest_coded && rows <= RowWindows::most_rows;
-          if (at + 2UL * longest <= sheets_.capacity()) {  // else the sheets are only counted
-            is_coded = is_coded && write_coded(lines, first, windows, sheets + at);
-            if (!is_coded) write_plain(lines, first, sheets + at);
+          if (at + 2UL * longest <= slices_.capacity()) {  // else the slices are only counted
+            is_coded = is_coded && write_coded(lines, first, windows, slices + at);
+            if (!is_coded) write_plain(lines, first, slices + at);
           }
-          supply.use(is_coded ? longest : 2UL * longest);
+          allocator.use(is_coded ? longest : 2UL * longest);
           heads[first / lanes] = {static_cast<std::uint32_t>(at), longest, is_coded, windows};
           store(paddings, first, to_real(lines.padding()));
         }
@@ -170,7 +170,7 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
     });
     if (wanted > UINT32_MAX)
       throw std::length_error("the particles are too crowded for one rank's neighbour lists");
-  } while (wanted > sheets_.capacity());
+  } while (wanted > slices_.capacity());
 }
 
 }  // namespace slosh

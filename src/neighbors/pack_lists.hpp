@@ -9,7 +9,7 @@
 namespace slosh {
 
 /// One neighbour of each lane.
-struct Others {
+struct NeighborRows {
   /// Twice the rows, since x86 addresses scale by at most 8.
   struct __attribute__((may_alias)) Doubled {
     std::uint32_t of[lanes];
@@ -22,39 +22,40 @@ struct Others {
   template <class Record>
   SLOSH_FN QuadPack load(const Record* records) const {
     const auto* halves = reinterpret_cast<const std::uint64_t*>(records);
-    // The next blocks have their neighbours one and two blocks further on, which no hardware foresees.
+    // The next blocks have their neighbours one and two blocks further on, which the hardware's prefetcher
+    // misses.
     __builtin_prefetch(halves + rows->of[0] + 2 * block_rows, 0, 2);
     __builtin_prefetch(halves + rows->of[lanes - 1] + 4 * block_rows, 0, 2);
     return load_records([&](std::size_t k) { return halves + rows->of[k]; });
   }
 };
 
-/// One entry of each lane's list, coded by RowWindows.
-struct Sheet {
+/// One entry of each lane's list, as in the sliced ELLPACK format of sparse matrices. RowWindows codes it.
+struct Slice {
   HalfWord codes;
 };
 
-/// A pack's lists take as many sheets as its longest list needs. If that is very long, or the windows cannot
-/// hold its neighbours, the lists are not coded, and each Others::Doubled takes the room of two sheets.
+/// A pack's lists take as many slices as its longest list needs. If that is very long, or the windows cannot
+/// hold its neighbours, the lists are not coded, and each NeighborRows::Doubled takes the room of two slices.
 struct PackHead {
   static constexpr int longest_coded = 256;
 
-  std::uint32_t first_sheet;
+  std::uint32_t first_slice;
   int longest;
   bool is_coded;
   RowWindows windows;
 };
 
 struct Lists {
-  const Sheet* sheets;
+  const Slice* slices;
   const PackHead* heads;
   const float* paddings;  ///< by row
 
-  /// Calls `begin(padding)` with the number of entries that are the row itself. They come first, where they
-  /// leave no trace in the rounding of a sum.
+  /// Calls `begin(padding)` with the number of entries that are the row itself. They come first, so that they
+  /// cannot change the rounding of a sum.
   ///
-  /// Then calls `visit(measure(others, fetch(others)))` for each sheet. With AVX-512 the three work on
-  /// different sheets at a time, as a core cannot look far enough ahead to overlap their long chains by
+  /// Then calls `visit(measure(others, fetch(others)))` for each slice. With AVX-512 the three work on
+  /// different slices at a time, as a core cannot look far enough ahead to overlap their long chains by
   /// itself.
   template <class Begin, class Fetch, class Measure, class Visit>
   SLOSH_FN void for_each(int first, const Begin& begin, const Fetch& fetch, const Measure& measure,
@@ -65,30 +66,30 @@ struct Lists {
     begin(load(paddings, first));
     const int longest = head.longest;
     if (longest == 0) return;
-    const Sheet* sheet = sheets + head.first_sheet;
-    const auto* rows = reinterpret_cast<const Others::Doubled*>(sheet);
+    const Slice* slice = slices + head.first_slice;
+    const auto* rows = reinterpret_cast<const NeighborRows::Doubled*>(slice);
     Word decoded[PackHead::longest_coded];
     if (head.is_coded) {
       const RowWindows windows = head.windows;
-      for (int k = 0; k < longest; ++k) decoded[k] = windows.decode(sheet[k].codes) / 4;
-      rows = reinterpret_cast<const Others::Doubled*>(decoded);
+      for (int k = 0; k < longest; ++k) decoded[k] = windows.decode(slice[k].codes) / 4;
+      rows = reinterpret_cast<const NeighborRows::Doubled*>(decoded);
     }
 
-    const Others::Doubled* const last = rows + longest - 1;
-    sheet += 2L * longest;       // the lists of the packs to come follow these
+    const NeighborRows::Doubled* const last = rows + longest - 1;
+    slice += 2L * longest;       // the lists of the packs to come follow these
     if constexpr (lanes < 16) {  // with too few registers for more
       for (; rows <= last; ++rows) {
-        __builtin_prefetch(sheet++);
-        visit(measure(Others{rows}, fetch(Others{rows})));
+        __builtin_prefetch(slice++);
+        visit(measure(NeighborRows{rows}, fetch(NeighborRows{rows})));
       }
       return;
     }
-    auto measured = measure(Others{rows}, fetch(Others{rows}));
-    auto fetched = fetch(Others{lesser(rows + 1, last)});
+    auto measured = measure(NeighborRows{rows}, fetch(NeighborRows{rows}));
+    auto fetched = fetch(NeighborRows{lesser(rows + 1, last)});
     for (; rows <= last; ++rows) {
-      __builtin_prefetch(sheet++);
-      const auto fetching = fetch(Others{lesser(rows + 2, last)});
-      const auto measuring = measure(Others{rows + 1}, fetched);
+      __builtin_prefetch(slice++);
+      const auto fetching = fetch(NeighborRows{lesser(rows + 2, last)});
+      const auto measuring = measure(NeighborRows{rows + 1}, fetched);
       visit(measured);
       measured = measuring;
       fetched = fetching;
@@ -101,11 +102,11 @@ class ListStorage {
   explicit ListStorage(double typical_count) : typical_count_(typical_count) {}
 
   void build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows);
-  Lists view() const { return {sheets_.data(), heads_.data(), paddings_.data()}; }
+  Lists view() const { return {slices_.data(), heads_.data(), paddings_.data()}; }
 
  private:
   double typical_count_;
-  Buffer<Sheet> sheets_{"neighbor_lists"};
+  Buffer<Slice> slices_{"neighbor_lists"};
   Buffer<PackHead> heads_{"neighbor_heads"};
   Buffer<float> paddings_{"neighbor_paddings"};
 };

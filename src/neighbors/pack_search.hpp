@@ -107,7 +107,8 @@ class Candidates {
     int count = 0;
     for (const Bins::Run run : runs) {
       for (int row = run.first; row < run.end; row += lanes) {
-        for (int k = 0; k < lanes; k += 4) __builtin_prefetch(points + row + Others::block_rows + k, 0, 2);
+        for (int k = 0; k < lanes; k += 4)
+          __builtin_prefetch(points + row + NeighborRows::block_rows + k, 0, 2);
         const Vector offset = ticks_between(load(points, row).at, middle);  // exact within reach: under 2^24
         const Vector gap =
             offset - Vector{clamp(offset.x, -corner.x, corner.x), clamp(offset.y, -corner.y, corner.y),

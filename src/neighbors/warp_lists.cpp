@@ -35,13 +35,13 @@ SLOSH_FN EntryCode code_of_quarter(const Bins& bins, int quarter) {
   return code;
 }
 
-void prepare_search(const Bins& bins, const Point* points, int rows, unsigned* sketches, EntryCode* codes,
+void prepare_search(const Bins& bins, const Point* points, int rows, unsigned* coarse, EntryCode* codes,
                     const SpillPool& pool) {
   const int quarters = 4 * bins.block_count;
   for_each_index(
       "prepare_search", std::max(rows, quarters), KOKKOS_LAMBDA(int i) {
         if (i == 0) *pool.taken = 0;
-        if (i < rows) sketches[i] = CoarsePosition::of(load(points, i).at);
+        if (i < rows) coarse[i] = CoarsePosition::of(load(points, i).at);
         if (i < quarters) codes[i] = code_of_quarter(bins, i);
       });
 }
@@ -52,34 +52,35 @@ SLOSH_FN void spill(const Search& search, int row, const Lists& lists, const Spi
   const unsigned long long fours = (count + 3) / 4;
   const auto first = Kokkos::atomic_fetch_add(pool.taken, fours);
   if (first + fours > pool.room) return pool.on_full();
-  *lists.home_of(row) = {static_cast<unsigned>(first), count};
+  *lists.inline_list(row) = {static_cast<unsigned>(first), count};
   int* out = &lists.spills[first].x;
   search.for_each_neighbor([&](int other) { *out++ = other; });
   for (; count % 4 != 0; ++count) *out++ = row;
 }
 
 void list_neighbors(const Bins& bins, const std::int64_t* tag, const Point* points, int rows,
-                    const unsigned* sketches, const Lists& lists, const SpillPool& pool) {
-  using Teams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<Hits::team, 10>>;
+                    const unsigned* coarse, const Lists& lists, const SpillPool& pool) {
+  using Teams = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<CandidateMasks::team, 10>>;
   const int room =
-      18 + 2 * lists.home / 3;  // two words a line, and one for each 16 rows that the sphere cuts
-  const std::size_t bytes = Hits::step * room;
-  const Teams teams =
-      Teams((rows + Hits::team - 1) / Hits::team, Hits::team).set_scratch_size(0, Kokkos::PerTeam(bytes));
+      18 + 2 * lists.inline_fours / 3;  // two words a line, and one for each 16 rows that the sphere cuts
+  const std::size_t bytes = CandidateMasks::step * room;
+  const Teams teams = Teams((rows + CandidateMasks::team - 1) / CandidateMasks::team, CandidateMasks::team)
+                          .set_scratch_size(0, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(
       "list_neighbors", with_light_launch(teams), KOKKOS_LAMBDA(const Teams::member_type& team) {
-        const int row = team.league_rank() * Hits::team + team.team_rank();
-        const Hits hits{
+        const int row = team.league_rank() * CandidateMasks::team + team.team_rank();
+        const CandidateMasks masks{
             static_cast<std::byte*>(team.team_shmem().get_shmem(bytes)) + sizeof(unsigned) * team.team_rank(),
-            Hits::step * (room - 1)};
-        backend::assume_team_scratch(hits.first);
+            CandidateMasks::step * (room - 1)};
+        backend::assume_team_scratch(masks.first);
         if (row >= rows) return;
         const unsigned quarter = EntryCode::quarter_of(bins.of_row[row]);
         const Search search(bins, points, row);
         const EntryCode code = lists.codes[quarter];
         int count = 0;
         if (is_owned(tag[row]))
-          count = code.fits() ? search.write(sketches, code, hits, lists.home_of(row), lists.home) : INT_MAX;
+          count = code.fits() ? search.write(coarse, code, masks, lists.inline_list(row), lists.inline_fours)
+                              : INT_MAX;
         if (count == INT_MAX) {
           spill(search, row, lists, pool);
           count = Lists::spilled;
@@ -91,10 +92,10 @@ void list_neighbors(const Bins& bins, const std::int64_t* tag, const Point* poin
 }  // namespace
 
 void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows) {
-  fours_.reserve((rows + std::size_t{warp_size}) * home_);
+  fours_.reserve((rows + std::size_t{warp_size}) * inline_fours_);
   heads_.reserve(rows);
   codes_.reserve(4UL * bins.block_count);
-  unsigned* sketches = sketches_.reserve(rows + 16);
+  unsigned* coarse = coarse_positions_.reserve(rows + 16);
   std::size_t wanted = rows / 32 + 1;  // a first guess, as few lists spill
   do {
     if (wanted > INT_MAX)
@@ -102,8 +103,8 @@ void ListStorage::build(const Bins& bins, const std::int64_t* tag, const Point* 
     spills_.reserve(wanted);
     const SpillPool pool{spill_count_.reserve(1), spills_.capacity(), out_of_spills_.trigger()};
     const Lists lists = view();
-    prepare_search(bins, points, rows, sketches, lists.codes, pool);
-    list_neighbors(bins, tag, points, rows, sketches, lists, pool);
+    prepare_search(bins, points, rows, coarse, lists.codes, pool);
+    list_neighbors(bins, tag, points, rows, coarse, lists, pool);
     if (out_of_spills_.test_and_clear()) wanted = to_host(pool.taken, 1).front();
   } while (wanted > spills_.capacity());
 }

@@ -8,7 +8,7 @@
 namespace slosh {
 
 /// One neighbour.
-struct Others {
+struct NeighborRows {
   int row;
 
   template <class Record>
@@ -48,9 +48,10 @@ struct alignas(16) EntryCode {
   }
 };
 
-/// A list is padded with its own row to a whole number of fours. Up to `home` fours of entries lie
-/// interleaved, so that a warp reads them in one piece. A longer list, or one that entries cannot express, is
-/// spilled: it lies elsewhere as whole rows, and its first four at home holds where, and how many.
+/// A list is padded with its own row to a whole number of fours: groups of four entries. Up to `inline_fours`
+/// fours of entries lie interleaved, so that a warp reads them in one piece. A longer list, or one that
+/// entries cannot express, is spilled: it lies elsewhere as whole rows, and its first inline four holds
+/// where, and how many.
 struct Lists {
   static constexpr unsigned spilled = 255;
 
@@ -58,10 +59,11 @@ struct Lists {
   int4* spills;
   unsigned* heads;   ///< by row: 24 bits for its quarter, then 8 for its count of neighbours or `spilled`
   EntryCode* codes;  ///< by quarter
-  int home;
+  int inline_fours;
 
-  SLOSH_FN uint2* home_of(unsigned row) const {
-    return fours + std::size_t{row / warp_size} * static_cast<unsigned>(home * warp_size) + row % warp_size;
+  SLOSH_FN uint2* inline_list(unsigned row) const {
+    return fours + std::size_t{row / warp_size} * static_cast<unsigned>(inline_fours * warp_size) +
+           row % warp_size;
   }
 
   /// Calls `begin(padding)` with the number of entries that are the row itself, then `visit(measure(others,
@@ -69,9 +71,11 @@ struct Lists {
   template <class Begin, class Fetch, class Measure, class Visit>
   SLOSH_FN void for_each(int row, const Begin& begin, const Fetch& fetch, const Measure& measure,
                          const Visit& visit) const {
-    const auto meet = [&](int other) { visit(measure(Others{other}, fetch(Others{other}))); };
+    const auto visit_row = [&](int other) {
+      visit(measure(NeighborRows{other}, fetch(NeighborRows{other})));
+    };
     const unsigned head = heads[row];
-    const uint2* at = home_of(row);
+    const uint2* at = inline_list(row);
     uint2 four = backend::load_streaming(at);  // a step ahead, so that its wait overlaps the records'
     const EntryCode code = codes[head >> 8];
     const bool is_spilled = (head & 255) == spilled;
@@ -81,7 +85,7 @@ struct Lists {
     if (is_spilled) {
       const int* other = &spills[four.x].x;
       SLOSH_ROLLED
-      for (left = (left + 3) & ~3; left > 0; --left) meet(*other++);
+      for (left = (left + 3) & ~3; left > 0; --left) visit_row(*other++);
     }
     SLOSH_ROLLED
     for (; left > 0; left -= 4) {
@@ -89,19 +93,19 @@ struct Lists {
                         code.row_of<16>(four.y)};
       at += warp_size;
       if (left > 4) four = backend::load_streaming(at);
-      meet(others.x);
-      meet(others.y);
-      meet(others.z);
-      meet(others.w);
+      visit_row(others.x);
+      visit_row(others.y);
+      visit_row(others.z);
+      visit_row(others.w);
     }
   }
 
  private:
   /// The warp's threads ask for its lists together, each for 32 bytes at a time, as far as its own list goes.
   SLOSH_FN void prefetch_rest(unsigned row, int count) const {
-    const uint2* at = home_of(row / warp_size * warp_size) + row % warp_size * 4;
+    const uint2* at = inline_list(row / warp_size * warp_size) + row % warp_size * 4;
     SLOSH_ROLLED
-    for (int entry = row % warp_size / (warp_size / 4) * 4; entry < lesser(count, 4 * home);
+    for (int entry = row % warp_size / (warp_size / 4) * 4; entry < lesser(count, 4 * inline_fours);
          entry += 16, at += 4 * warp_size)
       backend::prefetch(at);
   }
@@ -109,18 +113,18 @@ struct Lists {
 
 class ListStorage {
  public:
-  /// With more than 180 neighbours a run is too long for entries, and room at home would go unused.
+  /// With more than 180 neighbours a run is too long for entries, and inline room would go unused.
   explicit ListStorage(double typical_count)
-      : home_(typical_count > 180 ? 1 : static_cast<int>(typical_count / 4) + 2) {}
+      : inline_fours_(typical_count > 180 ? 1 : static_cast<int>(typical_count / 4) + 2) {}
 
   void build(const Bins& bins, const std::int64_t* tag, const Point* points, int rows);
-  Lists view() const { return {fours_.data(), spills_.data(), heads_.data(), codes_.data(), home_}; }
+  Lists view() const { return {fours_.data(), spills_.data(), heads_.data(), codes_.data(), inline_fours_}; }
 
  private:
-  int home_;
+  int inline_fours_;
   Buffer<uint2> fours_{"neighbor_lists"};
   Buffer<int4> spills_{"neighbor_spills"};
-  Buffer<unsigned> heads_{"neighbor_heads"}, sketches_{"neighbor_sketches"};
+  Buffer<unsigned> heads_{"neighbor_heads"}, coarse_positions_{"coarse_positions"};
   Buffer<EntryCode> codes_{"neighbor_codes"};
   Buffer<unsigned long long> spill_count_{"neighbor_spill_count"};
   HostFlag out_of_spills_;

@@ -9,9 +9,9 @@
 
 namespace slosh {
 
-/// One thread's words in a team's shared memory. A word stands for 16 rows in a row: it has a bit for each
+/// One thread's words in a team's shared memory. A word stands for 16 consecutive rows: it has a bit for each
 /// that may be a neighbour, from the top, and then the entry of the first.
-struct Hits {
+struct CandidateMasks {
   static constexpr int team = 128;
   static constexpr int step = team * sizeof(unsigned);  ///< bytes from one to the next
 
@@ -51,13 +51,13 @@ class Search {
     }
   }
 
-  /// Writes the same neighbours as entries, and gives their count, or INT_MAX if `home` fours may not hold
-  /// them. It sifts all rows by their sketches first and checks the few that pass after, so that a warp's
-  /// threads stay together in both parts.
-  SLOSH_FN int write(const unsigned* sketches, const EntryCode& code, const Hits& hits, uint2* fours,
-                     int home) const {
-    const int passed = sift(sketches, code, hits);
-    return passed < 0 ? INT_MAX : check(hits, passed, code, fours, home);
+  /// Writes the same neighbours as entries, and gives their count, or INT_MAX if `inline_fours` fours may not
+  /// hold them. It filters all rows by their coarse positions first and checks the few that pass after, so
+  /// that a warp's threads stay together in both parts.
+  SLOSH_FN int write(const unsigned* coarse, const EntryCode& code, const CandidateMasks& masks, uint2* fours,
+                     int inline_fours) const {
+    const int passed = prefilter(coarse, code, masks);
+    return passed < 0 ? INT_MAX : check(masks, passed, code, fours, inline_fours);
   }
 
  private:
@@ -100,41 +100,42 @@ class Search {
     return fmaf(d.x, d.x, fmaf(d.y, d.y, d.z * d.z)) < Lattice::ticks_per_cell * Lattice::ticks_per_cell;
   }
 
-  /// Gives the number of rows that pass, or -1 if there is no room for their hits.
-  SLOSH_FN int sift(const unsigned* sketches, const EntryCode& code, const Hits& hits) const {
+  /// Gives the number of rows that pass, or -1 if there is no room for their masks.
+  SLOSH_FN int prefilter(const unsigned* coarse, const EntryCode& code, const CandidateMasks& masks) const {
     const CoarsePosition self(self_);
     int end = 0;
     int passed = 0;
-    const auto sift_line = [&](int line) {
+    const auto prefilter_line = [&](int line) {
       const Line at = line_at(line);
       const int base = code.base_of(at.beside_in_y, at.beside_in_z);
       for_each_run(at, [&](Bins::Run run) {
         unsigned begun = 0xffff >> (run.first & 3);
         SLOSH_ROLLED
         for (int first = run.first & ~3; first < run.end; first += 16, begun = 0xffff) {
-          unsigned mask = self.sift(sketches + first) & begun & ~(0xffff >> lesser(run.end - first, 16));
+          unsigned mask = self.prefilter(coarse + first) & begun & ~(0xffff >> lesser(run.end - first, 16));
           if (line == 0 && static_cast<unsigned>(row_ - first) < 16) mask &= ~(0x8000 >> (row_ - first));
-          hits[end] = mask << 16 | ((first - base) & 0xffff);
-          end = lesser(end + (mask != 0 ? Hits::step : 0), hits.last);
+          masks[end] = mask << 16 | ((first - base) & 0xffff);
+          end = lesser(end + (mask != 0 ? CandidateMasks::step : 0), masks.last);
           passed += backend::popcount(mask);
         }
       });
     };
-    sift_line(0);  // apart, as only it holds the row itself
+    prefilter_line(0);  // apart, as only it holds the row itself
     SLOSH_ROLLED
-    for (int line = 1; line < 9; ++line) sift_line(line);
-    hits[end] = 0xffff0000 | (row_ - code.base[0]);  // for a last four to run into
-    return end == hits.last ? -1 : passed;
+    for (int line = 1; line < 9; ++line) prefilter_line(line);
+    masks[end] = 0xffff0000 | (row_ - code.base[0]);  // for a last four to run into
+    return end == masks.last ? -1 : passed;
   }
 
   /// Goes through the rows that have `passed`, and writes those that are truly near.
-  SLOSH_FN int check(const Hits& hits, int passed, const EntryCode& code, uint2* fours, int home) const {
+  SLOSH_FN int check(const CandidateMasks& masks, int passed, const EntryCode& code, uint2* fours,
+                     int inline_fours) const {
     int taken = 0;
-    unsigned now = hits[0];
+    unsigned now = masks[0];
     uint2 pending{};
     unsigned count = 0;
     SLOSH_ROLLED
-    for (; passed > 0 && count < 4U * home; passed -= 4) {  // a round fills at most one four
+    for (; passed > 0 && count < 4U * inline_fours; passed -= 4) {  // a round fills at most one four
       Vec3<Word> others[4];
       unsigned entries[4];
       for (int k = 0; k < 4; ++k) {
@@ -142,8 +143,8 @@ class Search {
         entries[k] = now + skipped;
         others[k] = load(points_, code.row_of<0>(entries[k])).at;
         now ^= 0x80000000 >> skipped;
-        taken += now <= 0xffff ? Hits::step : 0;
-        if (now <= 0xffff) now = hits[taken];
+        taken += now <= 0xffff ? CandidateMasks::step : 0;
+        if (now <= 0xffff) now = masks[taken];
       }
       const unsigned filled = count / 4;
       uint2 four = pending;
@@ -155,7 +156,7 @@ class Search {
       }
       if (count / 4 != filled) fours[filled * warp_size] = four;
     }
-    if (passed > 0 || count > 4U * home) return INT_MAX;
+    if (passed > 0 || count > 4U * inline_fours) return INT_MAX;
     for (unsigned k = 1; k < 4; ++k) pending = shifted_in(pending, row_ - code.base[0], count % 4 <= k);
     if (count % 4 != 0) fours[count / 4 * warp_size] = pending;
     return static_cast<int>(count);

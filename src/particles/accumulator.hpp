@@ -7,7 +7,7 @@
 
 namespace slosh {
 
-/// Where kernels record what a few of their particles give to something else. See Accumulator.
+/// An Accumulator as kernels see it. They add to it atomically, as for the loads on solids.
 struct AccumulatorView {
   std::int64_t* sums = nullptr;
   int slots = 0;
@@ -32,8 +32,9 @@ class Accumulator {
  public:
   /// Sets all to zero. Without slots the accumulator stays closed and costs nothing.
   void open(int slots) {
+    constexpr int most_sums = 16384;  // bounds what each step clears and copies to the host
     int copies = 64;
-    while (copies > 1 && copies * slots > 16384) copies /= 2;
+    while (copies > 1 && copies * slots > most_sums) copies /= 2;
     view_ = {slots > 0 ? sums_.reserve(1UL * copies * slots) : nullptr, slots, copies};
     clear();
   }

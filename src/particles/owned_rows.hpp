@@ -22,7 +22,7 @@ class OwnedRows {
       const int count = std::min(batch, count_ - first);
       const int* rows = rows_.data() + first;
       auto* staged = reinterpret_cast<T*>(staging_.reserve(count * sizeof(T)));
-      for_each_index("collect_field", count, Stage<T, Value>{staged, rows, value});
+      for_each_index("collect_field", count, CollectKernel<T, Value>{staged, rows, value});
       copy_to_host(all.subspan(first, count), staged);
     }
     return array;
@@ -44,7 +44,7 @@ class OwnedRows {
     SLOSH_FN T operator()(int row) const { return column[row]; }
   };
   template <class T, class Value>
-  struct Stage {
+  struct CollectKernel {
     T* staged;
     const int* rows;
     Value value;

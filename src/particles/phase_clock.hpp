@@ -10,8 +10,7 @@ namespace slosh {
 /// Adds up wall time by phase of the step. Each phase is a Kokkos profiling region too.
 ///
 /// To see where a phase ends the host has to wait for a GPU, which then falls idle. So a model that calls
-/// `next_step` has only some of its steps divided into phases, and the time of all is shared out as it was in
-/// those.
+/// `next_step` has only a sample of its steps timed by phase, and the total is split in their proportions.
 class PhaseClock {
  public:
   /// Runs from its construction until the device has finished what was queued during its life.
@@ -42,10 +41,10 @@ class PhaseClock {
   void reset() { *this = {}; }
 
  private:
-  NamedValues divided_;
+  NamedValues sampled_;
   double total_ = 0;
   int steps_ = 0;
-  bool divides_ = true;
+  bool is_sampling_ = true;
 };
 
 }  // namespace slosh

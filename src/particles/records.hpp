@@ -9,7 +9,7 @@
 
 namespace slosh {
 
-/// A position as the low bits of its lattice ticks, and one number that rides along.
+/// A position as the low bits of its lattice ticks, and one more number that neighbours read.
 struct alignas(16) Point {
   Vec3<std::uint32_t> at;
   float w = 0;

@@ -17,7 +17,7 @@ struct Tiles {
 
   static Tiles all(int rows) { return {nullptr, (rows + tile_rows - 1) / tile_rows, rows}; }
 
-  /// A GPU that sweeps them after a forward sweep begins with what is still in its cache.
+  /// In reverse order on a GPU: after a forward sweep, that begins with what is still in the cache.
   Tiles turned() const { return {numbers, count, rows, on_gpu}; }
 };
 

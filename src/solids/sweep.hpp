@@ -63,7 +63,7 @@ SLOSH_FN Barrier barrier_of(const Obstacles& obstacles, const Obstacle& obstacle
 }
 
 /// A particle's way from `from` to `to`. If `solids_move`, it leaves at the step's start; otherwise all stand
-/// as at its end. `pushed(solid, point, shift)` hears of each push that it gets.
+/// as at its end. `pushed(solid, point, shift)` is called for each push that it gets.
 template <class Pushed>
 class Sweep {
  public:
@@ -72,18 +72,18 @@ class Sweep {
 
   /// Where it ends up, sliding along what it meets. If that is no solid, the tank is left to the caller.
   SLOSH_FN Vec3d towards(const Vec3d& to) {
-    // Pushes that do not settle would tell of forces that are not there, so a silent trial goes first.
-    for (silent_ = true;; silent_ = false) {
+    // Pushes that do not converge would report false forces, so a trial that reports none goes first.
+    for (is_trial_ = true;; is_trial_ = false) {
       end_ = to;
       last_normal_ = {};
       const bool settled = slide();
-      if (holder_ < 0) return to;
-      if (!silent_) return end_;
+      if (trapping_solid_ < 0) return to;
+      if (!is_trial_) return end_;
       if (!settled) break;
     }
-    silent_ = false;  // deep in a wedge: the particle stays where it was
+    is_trial_ = false;  // deep in a wedge: the particle stays where it was
     end_ = to;
-    push(holder_, held_ - to);
+    push(trapping_solid_, trapped_position_ - to);
     keep_in_tank();
     return end_;
   }
@@ -91,7 +91,7 @@ class Sweep {
  private:
   SLOSH_FN void push(int solid, const Vec3d& shift) {
     end_ += shift;
-    if (!silent_) pushed_(solid, end_, shift);
+    if (!is_trial_) pushed_(solid, end_, shift);
   }
 
   SLOSH_FN void keep_in_tank() {
@@ -139,9 +139,9 @@ class Sweep {
                     (1.01 * (margin - gap)));
     last_normal_ = normal;
     // A primitive could push a particle out again, but a mesh could not.
-    if (holder_ < 0 || obstacle.is_mesh() || !obstacles_.all[holder_].is_mesh()) {
-      holder_ = solid;
-      held_ = obstacle.now(start) + periods;
+    if (trapping_solid_ < 0 || obstacle.is_mesh() || !obstacles_.all[trapping_solid_].is_mesh()) {
+      trapping_solid_ = solid;
+      trapped_position_ = obstacle.now(start) + periods;
     }
     return false;
   }
@@ -151,9 +151,9 @@ class Sweep {
   Vec3d from_, end_;
   Vec3d last_normal_;
   bool solids_move_;
-  bool silent_ = true;
-  int holder_ = -1;  ///< the solid that keeps the particle if the pushes do not settle
-  Vec3d held_;       ///< where it would carry it
+  bool is_trial_ = true;
+  int trapping_solid_ = -1;  ///< the solid that keeps the particle if the pushes do not settle
+  Vec3d trapped_position_;   ///< where it would carry it
 };
 
 template <class Pushed>
