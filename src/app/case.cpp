@@ -50,7 +50,7 @@ Case::Case(const std::string& text, const SceneOptions& options, const std::opti
       scene(read_doubting_spacing(file, text, options, earlier)),
       forecast(slosh::forecast(scene)),
       output(read_output_settings(file.root().section("output"), scene, forecast)),
-      picture(read_picture(file.root(), subject())) {
+      picture(read_picture(file.root(), scene_info())) {
   file.reject_unknown_keys();
 }
 

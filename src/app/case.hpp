@@ -19,7 +19,7 @@ struct Case {
   static Case load(const SceneOptions& options, const Communicator& comm,
                    const std::optional<SceneFile>& earlier = {});
 
-  Subject subject() const { return {forecast, scene.solids, scene.duration}; }
+  SceneInfo scene_info() const { return {forecast, scene.solids, scene.duration}; }
 
   SceneFile file;
   Scene scene;

@@ -52,14 +52,14 @@ std::vector<fs::path> find_snapshots(const fs::path& source, const Communicator&
 }
 
 /// This rank's share of a snapshot.
-Still read_still(const fs::path& path, const Case& input, const Communicator& comm) {
+FrameData read_frame_data(const fs::path& path, const Case& input, const Communicator& comm) {
   const SnapshotReader snapshot(path);
   const std::int64_t first = snapshot.rows() * comm.rank() / comm.size();
   const std::int64_t count = snapshot.rows() * (comm.rank() + 1) / comm.size() - first;
-  Still still{snapshot.time(), {}, {}};
-  still.particles.push_back(snapshot.read("position", first, count, row_type_of(Vec3d{})));
+  FrameData frame_data{snapshot.time(), {}, {}};
+  frame_data.particles.push_back(snapshot.read("position", first, count, row_type_of(Vec3d{})));
   if (input.picture.view != View::volume) {
-    still.particles.push_back(snapshot.read(input.picture.color.field, first, count));
+    frame_data.particles.push_back(snapshot.read(input.picture.color.field, first, count));
   }
 
   const auto poses =
@@ -67,8 +67,8 @@ Still read_still(const fs::path& path, const Case& input, const Communicator& co
   if (!poses) {
     throw InputError(fmt::format("{} does not have the tank and solids of the run's scene", path.string()));
   }
-  still.poses = *poses;
-  return still;
+  frame_data.poses = *poses;
+  return frame_data;
 }
 
 }  // namespace
@@ -80,12 +80,12 @@ void render_snapshots(const RenderOptions& options, const Communicator& comm) {
   const Case input = Case::load({run / "scene.toml", options.overrides}, comm);
   const Machine machine(comm);
   require_memory_for_pictures(input, machine, comm);
-  Renderer renderer(input.picture, input.subject(), comm);
+  Renderer renderer(input.picture, input.scene_info(), comm);
 
   for (const fs::path& path : std::span(paths).subspan(1)) {
-    Still still;
-    comm.together([&] { still = read_still(path, input, comm); });
-    const Image image = renderer.draw(still);
+    FrameData frame_data;
+    comm.together([&] { frame_data = read_frame_data(path, input, comm); });
+    const Image image = renderer.draw(frame_data);
     on_root(comm, [&] {
       create_directories(folder);
       write_png(folder / path.filename().replace_extension(".png"), image);

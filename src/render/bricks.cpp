@@ -19,7 +19,7 @@ Vec3<int> block_place(const VoxelGrid& grid, int block) {
 Block bytes_of(const VoxelGrid& grid, int block, const std::uint32_t* counts) {
   const Vec3<int> last =
       lesser(grid.voxels - block_place(grid, block) * side, {side, side, side}) - Vec3<int>{1, 1, 1};
-  constexpr float per_count = 255 / (Bricks::fullest * VoxelGrid::full_count);
+  constexpr float per_count = 255 / (Bricks::top_fraction * VoxelGrid::full_count);
   Block bytes;
   for (int voxel = 0; voxel < VoxelGrid::block_voxels; ++voxel) {
     bytes[voxel] = static_cast<std::uint8_t>(std::min(static_cast<float>(counts[voxel]) * per_count, 255.0F));

@@ -43,8 +43,8 @@ struct Bricks {
   static constexpr int side = VoxelGrid::side + 1;
   static constexpr int voxels = side * side * side;
   static constexpr int air = 0, liquid = 1;  ///< the two bricks that all uniform blocks share
-  /// The fullness of the byte 255. It is under 1, so that the noise within the liquid is cut off.
-  static constexpr float fullest = 0.85F;
+  /// The liquid fraction of the byte 255. It is under 1, so that the noise within the liquid is cut off.
+  static constexpr float top_fraction = 0.85F;
 
   std::vector<int> of_block;
   std::vector<std::uint8_t> bytes;

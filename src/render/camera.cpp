@@ -4,7 +4,7 @@
 
 namespace slosh {
 
-Camera aim_camera(const Picture& picture, const Box& box, const StageFrame& frame) {
+Camera aim_camera(const Picture& picture, const Box& box, const RenderFrame& frame) {
   const Rotation turn = Rotation::from_degrees({-picture.elevation, 0, picture.azimuth});
   const auto in_frame = [&](const Vec3d& axis) { return frame.from_scene.rotation(turn(axis)).as<float>(); };
   Camera camera;

@@ -24,12 +24,12 @@ struct Camera {
     return {axis_x + scale * dot(offset, right), axis_y - scale * dot(offset, up), depth};
   }
 
-  /// The width of a pixel at the middle of the stage.
+  /// The width of a pixel at the RenderFrame's origin.
   SLOSH_FN float pixel_size() const { return norm(eye) / focal_length; }
 };
 
 /// The camera that stands still in the scene and, at a zoom of 1, just takes in `box`. It is given in
 /// `frame`.
-Camera aim_camera(const Picture& picture, const Box& box, const StageFrame& frame);
+Camera aim_camera(const Picture& picture, const Box& box, const RenderFrame& frame);
 
 }  // namespace slosh

@@ -8,7 +8,7 @@ namespace slosh {
 namespace {
 
 // The first and last grow steadily lighter, so that they also read in grey and to the colour-blind.
-using Codes = std::array<unsigned, Palette::stops>;
+using Codes = std::array<unsigned, Palette::intersect>;
 constexpr Codes sea{0x222a80, 0x1a52ad, 0x1680c4, 0x1cabb8, 0x4fcb93, 0xaadd5c, 0xffe545};
 constexpr Codes cold_and_hot{0x1f4e9e, 0x4f8fcf, 0xa5cbe8, 0xf1efea, 0xf6b48f, 0xdf6645, 0xa81c2b};
 constexpr Codes embers{0x3550e0, 0x7460ee, 0xc366d4, 0xf57c94, 0xffa862, 0xffd97e, 0xfffbe6};

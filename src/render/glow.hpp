@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/camera.hpp"
-#include "render/cloud.hpp"
 #include "render/palette.hpp"
+#include "render/point_cloud.hpp"
 
 namespace slosh {
 
@@ -10,7 +10,7 @@ namespace slosh {
 class Glow {
  public:
   /// The whole picture, which lasts until the next call. Collective.
-  const Color* draw(const Cloud& cloud, const Camera& camera, const Palette& palette,
+  const Color* draw(const PointCloud& cloud, const Camera& camera, const Palette& palette,
                     const Communicator& comm) {
     const int width = camera.width;
     const int height = camera.height;
@@ -20,7 +20,7 @@ class Glow {
     const float room = static_cast<float>(height) / sqrtf(total);
     const float radius = clamped(0.35F * room, 1.2F, greater(static_cast<float>(height) / 120, 1.2F));
 
-    constexpr float peak = 1024;
+    constexpr float peak = 1024;                       // of one point, in the integers that are summed
     std::uint64_t* sums = sums_.clear(2 * pixels, 0);  // of light, and of light times level
     for_each_index(
         "draw_glow", cloud.count, KOKKOS_LAMBDA(int i) {
@@ -50,20 +50,21 @@ class Glow {
         "color_glow", pixels, KOKKOS_LAMBDA(int pixel) {
           const auto light = static_cast<float>(sums[2 * pixel]);
           const float level = static_cast<float>(sums[2 * pixel + 1]) / (peak * greater(light, 1.0F));
-          // As on film, the brightest parts burn out to white.
+          // Logarithmic tone mapping, in which the brightest parts turn white.
           const float brightness = light == 0 ? 0 : 0.3F * log1pf(exposure * light);
           const float burnt = 0.4F * greater(brightness - 0.8F, 0.0F);
           halo[pixel] = colors[pixel] = palette(level) * brightness + Color{burnt, burnt, burnt};
         });
     blur(halo, halo + pixels, width, height, clamped(height / 120, 1, 16));
     for_each_index(
-        "add_halo", pixels,
-        KOKKOS_LAMBDA(int pixel) { colors[pixel] = night() + mix(colors[pixel], halo[pixel], 0.35F); });
+        "add_halo", pixels, KOKKOS_LAMBDA(int pixel) {
+          colors[pixel] = dark_background() + mix(colors[pixel], halo[pixel], 0.35F);
+        });
     return colors;
   }
 
  private:
-  Canvas sums_{"glow_sums"};
+  CompositeBuffer sums_{"glow_sums"};
   Buffer<Color> colors_{"glow"};
 };
 

@@ -10,8 +10,8 @@ SLOSH_FN constexpr Color color_of(unsigned code) {
   return {shown.x * shown.x, shown.y * shown.y, shown.z * shown.z};
 }
 
-/// The backdrop of all that has no tank, and of all that glows.
-SLOSH_FN Color night() { return color_of(0x070912); }
+/// For scenes without a tank, and for the glow view.
+SLOSH_FN Color dark_background() { return color_of(0x070912); }
 
 /// The inverse of `color_of`, for one channel.
 SLOSH_FN unsigned char byte_of(float channel) {
@@ -20,12 +20,12 @@ SLOSH_FN unsigned char byte_of(float channel) {
 
 /// Colours for the numbers from 0 to 1.
 struct Palette {
-  static constexpr int stops = 7;
-  Color colors[stops];
+  static constexpr int intersect = 7;
+  Color colors[intersect];
 
   SLOSH_FN Color operator()(float level) const {
-    const float place = saturated(level) * (stops - 1);
-    const int stop = lesser(static_cast<int>(place), stops - 2);
+    const float place = saturated(level) * (intersect - 1);
+    const int stop = lesser(static_cast<int>(place), intersect - 2);
     return mix(colors[stop], colors[stop + 1], place - static_cast<float>(stop));
   }
 };

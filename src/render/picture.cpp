@@ -44,13 +44,13 @@ Vec3d default_absorption(const Box& box) {
 
 }  // namespace
 
-Box Subject::box() const {
+Box SceneInfo::box() const {
   if (solids) return solids->basin.box;
   const double size = norm(forecast.bounds.size());
   return forecast.bounds.grown(size > 0 ? 0.02 * size : 1);  // bodies may lie in a plane, or at one point
 }
 
-Box Subject::swept_box() const {
+Box SceneInfo::swept_box() const {
   Box swept = box();
   if (!solids || !solids->tank_motion.moves()) return swept;
   constexpr int moments = 997;  // a prime, so as not to fall in step with a period
@@ -64,22 +64,22 @@ std::vector<std::string> Picture::fields() const {
   return {color.field};
 }
 
-Picture read_picture(const Section& root, const Subject& subject) {
+Picture read_picture(const Section& root, const SceneInfo& scene_info) {
   const Section section = root.section("picture");
   Picture picture;
-  read_view(section, subject.forecast, picture);
+  read_view(section, scene_info.forecast, picture);
   constexpr Range pixels{16, 8192};
   picture.width = static_cast<int>(section.integer("width", pixels, picture.width));
   picture.height = static_cast<int>(section.integer("height", pixels, picture.height));
   picture.labels = section.flag("labels", true);
-  picture.dark = picture.view == View::glow || !subject.solids;
+  picture.dark = picture.view == View::glow || !scene_info.solids;
 
   // A tank that is a thin slice is seen from nearly straight ahead, and any tank from its long side.
-  const Vec3d size = subject.box().size();
-  const bool slice = subject.solids && std::min(size.x, size.y) < 0.15 * size.z;
+  const Vec3d size = scene_info.box().size();
+  const bool slice = scene_info.solids && std::min(size.x, size.y) < 0.15 * size.z;
   picture.azimuth =
       section.number("azimuth", {-360, 360}, (size.y > 1.5 * size.x ? 90 : 0) - (slice ? 8 : 26));
-  picture.elevation = section.number("elevation", {-90, 90}, !subject.solids ? 50 : slice ? 8 : 22);
+  picture.elevation = section.number("elevation", {-90, 90}, !scene_info.solids ? 50 : slice ? 8 : 22);
   picture.field_of_view = section.number("field_of_view", {1, 90}, 24);
   picture.zoom = section.number("zoom", {0.01, 1000}, 1);
   if (section.has("look_at")) picture.look_at = section.vector("look_at");
@@ -88,8 +88,8 @@ Picture read_picture(const Section& root, const Subject& subject) {
   if (section.has("color_max")) {
     picture.color_max = section.number("color_max", {picture.color_min.value_or(-HUGE_VAL), HUGE_VAL, true});
   }
-  if (subject.forecast.spacing > 0) {
-    picture.absorption = section.vector("absorption", default_absorption(subject.box()));
+  if (scene_info.forecast.spacing > 0) {
+    picture.absorption = section.vector("absorption", default_absorption(scene_info.box()));
     if (lesser(picture.absorption, Vec3d{}) != Vec3d{}) section.fail("absorption", "must not be negative");
     picture.haze = section.number("haze", not_negative, 1.25);
   }

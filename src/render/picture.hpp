@@ -12,7 +12,7 @@ namespace slosh {
 struct SolidsScene;
 
 /// What stays the same in all pictures of a run.
-struct Subject {
+struct SceneInfo {
   Forecast forecast;
   std::shared_ptr<const SolidsScene> solids;  ///< with the tank; null without one
   double duration = 0;                        ///< s
@@ -58,6 +58,6 @@ struct Picture {
   std::vector<std::string> fields() const;
 };
 
-Picture read_picture(const Section& root, const Subject& subject);
+Picture read_picture(const Section& root, const SceneInfo& scene_info);
 
 }  // namespace slosh

@@ -15,7 +15,7 @@ SLOSH_FN T clamped(T value, T low, T high) {
 }
 SLOSH_FN float saturated(float value) { return clamped(value, 0.0F, 1.0F); }
 /// Rises smoothly from 0 at `from` to 1 at `to`.
-SLOSH_FN float ease(float from, float to, float value) {
+SLOSH_FN float smoothstep(float from, float to, float value) {
   const float s = saturated((value - from) / (to - from));
   return s * s * (3 - 2 * s);
 }
@@ -27,28 +27,30 @@ SLOSH_FN Vec3f times(const Vec3f& a, const Vec3f& b) { return {a.x * b.x, a.y * 
 SLOSH_FN Vec3f unit(const Vec3f& a) { return a * (1 / sqrtf(dot(a, a) + 1e-30F)); }
 
 /// The part of a ray between two distances.
-struct Stretch {
+struct Interval {
   float from = 0, to = far_away;
 
   SLOSH_FN bool empty() const { return !(from < to); }
-  SLOSH_FN Stretch within(const Stretch& other) const {
+  SLOSH_FN Interval within(const Interval& other) const {
     return {greater(from, other.from), lesser(to, other.to)};
   }
 };
 
 struct Ray {
   Vec3f origin, direction;
-  Vec3f slowness;  ///< 1 / direction, and finite
+  Vec3f inverse_direction;  ///< 1 / direction, and finite
 
   SLOSH_FN Ray(const Vec3f& from, const Vec3f& along)
-      : origin(from), direction(along), slowness{inverse(along.x), inverse(along.y), inverse(along.z)} {}
+      : origin(from),
+        direction(along),
+        inverse_direction{inverse(along.x), inverse(along.y), inverse(along.z)} {}
 
   SLOSH_FN Vec3f at(float distance) const { return origin + direction * distance; }
 
   /// Where the ray's whole line is in a box.
-  SLOSH_FN Stretch through(const Vec3f& low, const Vec3f& high) const {
-    const Vec3f a = times(low - origin, slowness);
-    const Vec3f b = times(high - origin, slowness);
+  SLOSH_FN Interval through(const Vec3f& low, const Vec3f& high) const {
+    const Vec3f a = times(low - origin, inverse_direction);
+    const Vec3f b = times(high - origin, inverse_direction);
     const Vec3f in = lesser(a, b);
     const Vec3f out = greater(a, b);
     return {greater(in.x, greater(in.y, in.z)), lesser(out.x, lesser(out.y, out.z))};
@@ -67,7 +69,7 @@ SLOSH_FN Vec3f box_normal(const Vec3f& half_size, const Vec3f& point) {
 
 /// Pictures are drawn in the tank's frame, about its centre and in units of half its diagonal. Single
 /// precision then serves a scene of any size and place.
-struct StageFrame {
+struct RenderFrame {
   Pose from_scene;
   double unit = 1;  ///< m
 

@@ -2,30 +2,30 @@
 
 #include <array>
 
-#include "render/film.hpp"
+#include "render/environment_builder.hpp"
 #include "render/glow.hpp"
 #include "render/labels.hpp"
-#include "render/stage_builder.hpp"
+#include "render/pixel_sampler.hpp"
 #include "render/views.hpp"
 #include "render/volume_builder.hpp"
 
 namespace slosh {
 
-struct Renderer::Studio {
+struct Renderer::Impl {
   Picture picture;
-  Subject subject;
+  SceneInfo scene_info;
   Communicator comm;
-  Box swept_box = subject.swept_box();
-  StageBuilder stages{subject};
-  Film film{picture.width, picture.height, comm};
+  Box swept_box = scene_info.swept_box();
+  EnvironmentBuilder environments{scene_info};
+  PixelSampler sampler{picture.width, picture.height, comm};
   VolumeBuilder volumes{};
   Glow glow{};
-  Canvas beads{"beads"};
+  CompositeBuffer spheres{"spheres"};
   Buffer<Vec3d> positions{"picture_positions"};
   Buffer<Vec3f> points{"picture_points"};
   Buffer<float> levels{"picture_levels"};
 
-  Cloud place(std::span<const Vec3d> in_scene, const StageFrame& frame) {
+  PointCloud place(std::span<const Vec3d> in_scene, const RenderFrame& frame) {
     const auto count = static_cast<int>(in_scene.size());
     Vec3f* to = points.reserve(count);
     constexpr int batch = 1 << 18;  // spares the device a second copy of all positions
@@ -35,11 +35,11 @@ struct Renderer::Studio {
       for_each_index(
           "place_points", rows, KOKKOS_LAMBDA(int i) { to[first + i] = frame(from[i]); });
     }
-    return {count, to, nullptr, static_cast<float>(subject.forecast.spacing / frame.unit)};
+    return {count, to, nullptr, static_cast<float>(scene_info.forecast.spacing / frame.unit)};
   }
 
-  ColorScale color(Cloud& cloud, const HostArrays& particles) {
-    std::vector<float> values = measure(picture.color, particles, subject.forecast.rest_density);
+  ColorScale color(PointCloud& cloud, const HostArrays& particles) {
+    std::vector<float> values = measure(picture.color, particles, scene_info.forecast.rest_density);
     const ColorScale scale = choose_scale(picture, values, comm);
     const double per_value = 1 / (scale.max - scale.min);
     for (float& value : values) value = saturated(static_cast<float>((value - scale.min) * per_value));
@@ -48,7 +48,7 @@ struct Renderer::Studio {
   }
 
   /// Of all ranks' particles, as far as they are within `limits`.
-  Box bounds(const Cloud& cloud, const Box& limits) const {
+  Box bounds(const PointCloud& cloud, const Box& limits) const {
     using Range = Kokkos::MinMax<float>;
     std::array<double, 6> reach{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -67,60 +67,63 @@ struct Renderer::Studio {
     return Box{{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}}.clipped(limits);
   }
 
-  Image draw_volume(const Cloud& cloud, const Camera& camera, Stage stage) {
+  Image draw_volume(const PointCloud& cloud, const Camera& camera, Environment environment) {
     // Without a tank, what flies far out of view must not coarsen the voxels.
-    const Vec3d half =
-        stage.has_tank ? stage.half_size.as<double>() : Vec3d{3, 3, 3} / lesser(picture.zoom, 1.0);
+    const Vec3d half = environment.has_tank ? environment.half_size.as<double>()
+                                            : Vec3d{3, 3, 3} / lesser(picture.zoom, 1.0);
     const Box walls{-half, half};
     const double voxel = greater(cloud.spacing, camera.pixel_size());
     const Volume liquid = volumes.build(cloud, VoxelGrid::covering(bounds(cloud, walls), walls, voxel), comm);
-    const Color absorption = (picture.absorption * stages.unit()).as<float>();
-    stages.light_floor(stage, cloud, absorption + Color{1, 0.7F, 0.45F} * absorption.x, comm);
+    const Color absorption = (picture.absorption * environments.unit()).as<float>();
+    environments.light_floor(environment, cloud, absorption + Color{1, 0.7F, 0.45F} * absorption.x, comm);
+    constexpr float spray_fraction = 0.85F * Volume::surface;  // clearly outside the surface that rays find
     const auto is_spray = KOKKOS_LAMBDA(const Vec3f& point)->bool {
-      return !liquid.grid.takes(liquid.grid.place(point)) || liquid.fullness(point) < 0.85F * Volume::surface;
+      return !liquid.grid.takes(liquid.grid.place(point)) || liquid.liquid_fraction(point) < spray_fraction;
     };
-    const Beads spray = draw_beads(beads, cloud, 0.4F * cloud.spacing, is_spray, camera, comm);
-    return film.expose(
-        VolumeView{{camera, stage, spray}, liquid, absorption, static_cast<float>(picture.haze)});
+    const SphereBuffer spray =
+        rasterize_spheres(spheres, cloud, 0.4F * cloud.spacing, is_spray, camera, comm);
+    return sampler.sample(
+        VolumeView{{camera, environment, spray}, liquid, absorption, static_cast<float>(picture.haze)});
   }
 
-  Image draw_particles(const Cloud& cloud, const Camera& camera, Stage stage, const Palette& palette) {
+  Image draw_particles(const PointCloud& cloud, const Camera& camera, Environment environment,
+                       const Palette& palette) {
     // Spheres of a liquid overlap a little. Bodies have no size, and get one that leaves them room.
     const auto total = static_cast<float>(comm.sum(cloud.count));
     const float radius = cloud.spacing > 0 ? 0.62F * cloud.spacing : 0.08F / cbrtf(total + 100);
-    stages.light_floor(stage, cloud, Color{40, 40, 40}, comm);
-    const Beads all = draw_beads(
-        beads, cloud, radius, KOKKOS_LAMBDA(const Vec3f&)->bool { return true; }, camera, comm);
-    return film.expose(ParticleView{{camera, stage, all}, palette});
+    environments.light_floor(environment, cloud, Color{40, 40, 40}, comm);
+    const SphereBuffer all = rasterize_spheres(
+        spheres, cloud, radius, KOKKOS_LAMBDA(const Vec3f&)->bool { return true; }, camera, comm);
+    return sampler.sample(ParticleView{{camera, environment, all}, palette});
   }
 };
 
-Renderer::Renderer(const Picture& picture, const Subject& subject, const Communicator& comm)
-    : studio_(new Studio{picture, subject, comm}) {}
+Renderer::Renderer(const Picture& picture, const SceneInfo& scene_info, const Communicator& comm)
+    : impl_(new Impl{picture, scene_info, comm}) {}
 
 Renderer::~Renderer() = default;
 
-Image Renderer::draw(const Still& still) {
-  Studio& studio = *studio_;
-  const Picture& picture = studio.picture;
-  const std::span<const Pose> poses = still.poses;
-  const StageFrame frame = studio.stages.frame(poses.empty() ? Pose{} : poses.front());
-  const Camera camera = aim_camera(picture, studio.swept_box, frame);
-  const Stage stage = studio.stages.build(camera, poses.subspan(poses.empty() ? 0 : 1));
-  Cloud cloud = studio.place(still.particles.named("position").as<Vec3d>(), frame);
+Image Renderer::draw(const FrameData& frame_data) {
+  Impl& impl = *impl_;
+  const Picture& picture = impl.picture;
+  const std::span<const Pose> poses = frame_data.poses;
+  const RenderFrame frame = impl.environments.frame(poses.empty() ? Pose{} : poses.front());
+  const Camera camera = aim_camera(picture, impl.swept_box, frame);
+  const Environment environment = impl.environments.build(camera, poses.subspan(poses.empty() ? 0 : 1));
+  PointCloud cloud = impl.place(frame_data.particles.named("position").as<Vec3d>(), frame);
 
   ColorScale scale;
   Image image;
   if (picture.view == View::volume) {
-    image = studio.draw_volume(cloud, camera, stage);
+    image = impl.draw_volume(cloud, camera, environment);
   } else {
-    scale = studio.color(cloud, still.particles);
+    scale = impl.color(cloud, frame_data.particles);
     image = picture.view == View::glow
-                ? studio.film.print(studio.glow.draw(cloud, camera, scale.palette, studio.comm))
-                : studio.draw_particles(cloud, camera, stage, scale.palette);
+                ? impl.sampler.resolve(impl.glow.draw(cloud, camera, scale.palette, impl.comm))
+                : impl.draw_particles(cloud, camera, environment, scale.palette);
   }
-  if (picture.labels && studio.comm.is_root()) {
-    add_labels(image, picture, scale, still.time, studio.subject.forecast.spacing > 0);
+  if (picture.labels && impl.comm.is_root()) {
+    add_labels(image, picture, scale, frame_data.time, impl.scene_info.forecast.spacing > 0);
   }
   return image;
 }

@@ -12,7 +12,7 @@
 namespace slosh {
 
 /// One instant of a run.
-struct Still {
+struct FrameData {
   double time = 0;          ///< s
   HostArrays particles;     ///< any share of them: "position", and `Picture::fields`
   std::vector<Pose> poses;  ///< of the tank in the scene, then of each solid in the tank; none without a tank
@@ -22,18 +22,18 @@ struct Still {
 /// spread. MPI and Kokkos must be running.
 class Renderer {
  public:
-  Renderer(const Picture& picture, const Subject& subject, const Communicator& comm);
+  Renderer(const Picture& picture, const SceneInfo& scene_info, const Communicator& comm);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
 
   /// Only the root's image has pixels. Collective.
-  Image draw(const Still& still);
+  Image draw(const FrameData& frame_data);
 
-  struct Studio;
+  struct Impl;
 
  private:
-  std::unique_ptr<Studio> studio_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace slosh

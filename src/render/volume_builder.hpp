@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/cloud.hpp"
+#include "render/point_cloud.hpp"
 #include "render/volume.hpp"
 
 namespace slosh {
@@ -30,7 +30,7 @@ struct Footprint {
 class VolumeBuilder {
  public:
   /// The result lasts until the next call. Collective.
-  Volume build(const Cloud& cloud, const VoxelGrid& grid, const Communicator& comm) {
+  Volume build(const PointCloud& cloud, const VoxelGrid& grid, const Communicator& comm) {
     Counters counts{touched_blocks(cloud, grid), {}};
     std::vector<int> slots(grid.block_count());
     for (std::size_t slot = 0; slot < counts.keys.size(); ++slot)
@@ -44,7 +44,7 @@ class VolumeBuilder {
     return {grid, table_.assign(bricks.of_block), bytes_.assign(bricks.bytes)};
   }
 
-  std::vector<int> touched_blocks(const Cloud& cloud, const VoxelGrid& grid) {
+  std::vector<int> touched_blocks(const PointCloud& cloud, const VoxelGrid& grid) {
     int* touched = table_.reserve(grid.block_count());
     fill_with(touched, grid.block_count(), 0);
     for_each_index(
@@ -69,7 +69,7 @@ class VolumeBuilder {
   }
 
   // NOLINTNEXTLINE(readability-non-const-parameter): the kernel adds to `counts`
-  static void splat(const Cloud& cloud, const VoxelGrid& grid, const int* slots, std::uint32_t* counts) {
+  static void splat(const PointCloud& cloud, const VoxelGrid& grid, const int* slots, std::uint32_t* counts) {
     const Vec3f size = grid.per_length * cloud.spacing;
     const float whole = VoxelGrid::full_count * size.x * size.y * size.z;
     for_each_index(

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "render/coloring.hpp"
-#include "render/sitting.hpp"
+#include "render/test_scene.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -11,14 +11,14 @@ namespace slosh {
 namespace {
 
 TEST(Picture, AColourAloneChoosesTheParticleView) {
-  EXPECT_EQ(Sitting("").picture.view, View::volume);
-  const Picture picture = Sitting("picture.color = 'density_error'").picture;
+  EXPECT_EQ(TestScene("").picture.view, View::volume);
+  const Picture picture = TestScene("picture.color = 'density_error'").picture;
   EXPECT_EQ(picture.view, View::particles);
   EXPECT_THAT(picture.fields(), testing::ElementsAre("density"));
 }
 
 TEST(Picture, RefusesWhatItCannotDraw) {
-  const auto reading = [](const char* text) { return [text] { Sitting{text}; }; };
+  const auto reading = [](const char* text) { return [text] { TestScene{text}; }; };
   EXPECT_THAT(reading("picture.color = 'presure'"), is_refused_with("picture.color", "pressure"));
   EXPECT_THAT(reading("picture = {view = 'volume', color = 'speed'}"), is_refused_with("particles"));
   EXPECT_THAT(reading("picture.width = 100000"), is_refused_with("picture.width", "8192"));
@@ -31,8 +31,8 @@ TEST(Camera, TakesInTheWholeTankAndWastesNoRoomFromAnySide) {
   const auto between = [&](double low, double high) {
     return std::uniform_real_distribution(low, high)(random);
   };
-  Sitting sitting("");
-  Picture& picture = sitting.picture;
+  TestScene test_scene("");
+  Picture& picture = test_scene.picture;
   for (int trial = 0; trial < 200; ++trial) {
     picture.azimuth = between(-180, 180);
     picture.elevation = between(-90, 90);
@@ -41,7 +41,7 @@ TEST(Camera, TakesInTheWholeTankAndWastesNoRoomFromAnySide) {
     Box outline = Box::nothing();
     for (int k = 0; k < 8; ++k) {
       const Vec3d seen =
-          sitting.pixel_of(Vec3<int>{2 * (k & 1), k >> 1 & 1, k >> 2}.as<double>()).as<double>();
+          test_scene.pixel_of(Vec3<int>{2 * (k & 1), k >> 1 & 1, k >> 2}.as<double>()).as<double>();
       outline = outline.joined({seen, seen});
     }
     ASSERT_TRUE(outline.min.x > 0 && outline.min.y > 0) << trial;
@@ -51,11 +51,11 @@ TEST(Camera, TakesInTheWholeTankAndWastesNoRoomFromAnySide) {
 }
 
 TEST(Camera, HasZUpAndXToTheRightAndLooksWhereItIsTold) {
-  const Sitting sitting("picture = {azimuth = 0, elevation = 0, zoom = 3, look_at = [0.5, 0.2, 0.7]}");
-  const Vec3<int> middle = sitting.pixel_of({0.5, 0.2, 0.7});
+  const TestScene test_scene("picture = {azimuth = 0, elevation = 0, zoom = 3, look_at = [0.5, 0.2, 0.7]}");
+  const Vec3<int> middle = test_scene.pixel_of({0.5, 0.2, 0.7});
   EXPECT_NEAR(middle.x, 640, 1);
   EXPECT_NEAR(middle.y, 360, 1);
-  const Vec3<int> other = sitting.pixel_of({0.6, 0.2, 0.8});
+  const Vec3<int> other = test_scene.pixel_of({0.6, 0.2, 0.8});
   EXPECT_GT(other.x, middle.x + 10);
   EXPECT_NEAR(other.x - middle.x, middle.y - other.y, 2);
 }
@@ -65,7 +65,7 @@ TEST(Coloring, MeasuresSpeedComponentsAndDensityError) {
   particles[0].as<Vec3f>()[0] = {3, -4, 12};
   particles[1].as<float>()[0] = 816;
   const auto value = [&](const std::string& name) {
-    return measure(Sitting("picture.color = '" + name + "'").picture.color, particles, 800).at(0);
+    return measure(TestScene("picture.color = '" + name + "'").picture.color, particles, 800).at(0);
   };
   EXPECT_FLOAT_EQ(value("speed"), 13);
   EXPECT_FLOAT_EQ(value("velocity_y"), -4);
@@ -77,7 +77,7 @@ TEST(Coloring, TheScaleIsRoundAndPassesOverOutliers) {
   std::vector<float> values{500, NAN};
   for (int k = 0; k < 1000; ++k) values.push_back(0.0037F * static_cast<float>(k));
   const auto limits = [&](const char* text) {
-    const ColorScale scale = choose_scale(Sitting(text).picture, values, comm);
+    const ColorScale scale = choose_scale(TestScene(text).picture, values, comm);
     return std::pair(scale.min, scale.max);
   };
   EXPECT_EQ(limits("picture.color = 'speed'"), std::pair(0.0, 4.0));

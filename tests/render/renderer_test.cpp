@@ -2,7 +2,7 @@
 
 #include "geometry/tessellate.hpp"
 #include "render/bricks.hpp"
-#include "render/sitting.hpp"
+#include "render/test_scene.hpp"
 #include "support/points.hpp"
 
 namespace slosh {
@@ -27,28 +27,28 @@ int differing(const Image& a, const Image& b, int tolerance = 0) {
 
 class EveryView : public testing::TestWithParam<std::string> {
  protected:
-  static Sitting splash(const std::string& solids, const Vec3d& corner = {}) {
-    Sitting sitting(solids + small + "view = '" + GetParam() + "'", corner);
-    sitting.speed = [corner](const Vec3d& point) { return point.x - corner.x; };
-    sitting.points = random_points(300, sitting.subject.box(), 1);
-    sitting.fill({corner, corner + Vec3d{0.9, 1, 0.6}});
-    return sitting;
+  static TestScene splash(const std::string& solids, const Vec3d& corner = {}) {
+    TestScene test_scene(solids + small + "view = '" + GetParam() + "'", corner);
+    test_scene.speed = [corner](const Vec3d& point) { return point.x - corner.x; };
+    test_scene.points = random_points(300, test_scene.scene_info.box(), 1);
+    test_scene.fill({corner, corner + Vec3d{0.9, 1, 0.6}});
+    return test_scene;
   }
 };
 INSTANTIATE_TEST_SUITE_P(, EveryView, testing::Values("volume", "particles", "glow"));
 
 TEST_P(EveryView, HasTheSameBitsOnAnyRanks) {
   const Communicator comm(MPI_COMM_WORLD);
-  Sitting sitting = splash(buoy);
-  const Image spread = sitting.draw(comm);
-  const Image with_idle_root = sitting.draw(comm, 0);
+  TestScene test_scene = splash(buoy);
+  const Image spread = test_scene.draw(comm);
+  const Image with_idle_root = test_scene.draw(comm, 0);
   if (!comm.is_root()) return;
-  std::ranges::reverse(sitting.points);
-  const Image alone = sitting.draw_alone();
+  std::ranges::reverse(test_scene.points);
+  const Image alone = test_scene.draw_alone();
   EXPECT_EQ(differing(alone, spread), 0);
   EXPECT_EQ(differing(alone, with_idle_root), 0);
-  sitting.points.clear();
-  EXPECT_GT(differing(alone, sitting.draw_alone(), 20), 2000);
+  test_scene.points.clear();
+  EXPECT_GT(differing(alone, test_scene.draw_alone(), 20), 2000);
 }
 
 TEST_P(EveryView, LooksTheSameFarFromTheOrigin) {
@@ -56,70 +56,70 @@ TEST_P(EveryView, LooksTheSameFarFromTheOrigin) {
 }
 
 TEST_P(EveryView, BearsStrayParticlesAndCloseUps) {
-  Sitting sitting = splash(buoy);
-  const Image before = sitting.draw_alone();
-  sitting.speed = [](const Vec3d& point) { return std::abs(point.x) < 10 ? point.x : 1; };
-  sitting.points.insert(sitting.points.end(), {{1e12, 0, 0}, {-1e12, -1e12, 1e12}, {0, 0, -1e12}});
-  EXPECT_LT(differing(before, sitting.draw_alone(), 8), 30);
-  sitting.picture.zoom = 1000;
-  EXPECT_GT(differing(before, sitting.draw_alone(), 8), 2000);
+  TestScene test_scene = splash(buoy);
+  const Image before = test_scene.draw_alone();
+  test_scene.speed = [](const Vec3d& point) { return std::abs(point.x) < 10 ? point.x : 1; };
+  test_scene.points.insert(test_scene.points.end(), {{1e12, 0, 0}, {-1e12, -1e12, 1e12}, {0, 0, -1e12}});
+  EXPECT_LT(differing(before, test_scene.draw_alone(), 8), 30);
+  test_scene.picture.zoom = 1000;
+  EXPECT_GT(differing(before, test_scene.draw_alone(), 8), 2000);
 }
 
 TEST(VolumeView, ShowsTheSurfaceAtItsHeight) {
-  Sitting sitting(from_the_front);
-  const Image dry = sitting.draw_alone();
-  sitting.fill({{0, 0, 0}, {2, 1, 0.45}});
-  const Image wet = sitting.draw_alone();
+  TestScene test_scene(from_the_front);
+  const Image dry = test_scene.draw_alone();
+  test_scene.fill({{0, 0, 0}, {2, 1, 0.45}});
+  const Image wet = test_scene.draw_alone();
   for (const double x : {0.05, 1.0, 1.95}) {
-    EXPECT_EQ(sitting.color_at(wet, {x, 0.5, 0.475}), sitting.color_at(dry, {x, 0.5, 0.475}));
-    EXPECT_LT(sitting.color_at(wet, {x, 0.5, 0.425})[0], sitting.color_at(dry, {x, 0.5, 0.425})[0] / 2);
+    EXPECT_EQ(test_scene.color_at(wet, {x, 0.5, 0.475}), test_scene.color_at(dry, {x, 0.5, 0.475}));
+    EXPECT_LT(test_scene.color_at(wet, {x, 0.5, 0.425})[0], test_scene.color_at(dry, {x, 0.5, 0.425})[0] / 2);
   }
 }
 
 TEST(VolumeView, AbsorbsEachChannelByBeersLaw) {
-  Sitting sitting(from_the_front + "absorption = [0.1, 0.5, 2]\nhaze = 0");
+  TestScene test_scene(from_the_front + "absorption = [0.1, 0.5, 2]\nhaze = 0");
   const Vec3d point{1, 0.5, 0.3};
-  const Image::Pixel dry = sitting.color_at(sitting.draw_alone(), point);
-  sitting.fill({{0, 0, 0}, {2, 0.6, 0.5}});
-  const Image::Pixel wet = sitting.color_at(sitting.draw_alone(), point);
+  const Image::Pixel dry = test_scene.color_at(test_scene.draw_alone(), point);
+  test_scene.fill({{0, 0, 0}, {2, 0.6, 0.5}});
+  const Image::Pixel wet = test_scene.color_at(test_scene.draw_alone(), point);
   const double path = 0.6 + 0.2;  // across the liquid, and up to its surface
   for (int channel = 0; channel < 3; ++channel) {
-    const double passing = std::exp(-sitting.picture.absorption[channel] * path);
+    const double passing = std::exp(-test_scene.picture.absorption[channel] * path);
     EXPECT_NEAR(wet[channel], dry[channel] * std::sqrt(passing), 2.5) << channel;
   }
 }
 
 TEST(VolumeView, ShowsALoneDrop) {
-  Sitting sitting(from_the_front + "zoom = 8");
-  const Image dry = sitting.draw_alone();
-  sitting.points = {{1.02, 0.5, 0.51}};
-  EXPECT_NE(sitting.color_at(sitting.draw_alone(), sitting.points[0]),
-            sitting.color_at(dry, sitting.points[0]));
+  TestScene test_scene(from_the_front + "zoom = 8");
+  const Image dry = test_scene.draw_alone();
+  test_scene.points = {{1.02, 0.5, 0.51}};
+  EXPECT_NE(test_scene.color_at(test_scene.draw_alone(), test_scene.points[0]),
+            test_scene.color_at(dry, test_scene.points[0]));
 }
 
 TEST(ParticleView, NearThingsHideFarOnes) {
-  Sitting sitting(buoy + from_the_front + "color = 'speed'\ncolor_min = 0\ncolor_max = 1");
-  sitting.speed = [](const Vec3d& point) { return point.y > 0.5 ? 1 : 0; };
-  sitting.fill({{0, 0.9, 0}, {2, 1, 1}});
-  sitting.fill({{0, 0, 0}, {2, 0.1, 0.5}});
-  const Image image = sitting.draw_alone();
+  TestScene test_scene(buoy + from_the_front + "color = 'speed'\ncolor_min = 0\ncolor_max = 1");
+  test_scene.speed = [](const Vec3d& point) { return point.y > 0.5 ? 1 : 0; };
+  test_scene.fill({{0, 0.9, 0}, {2, 1, 1}});
+  test_scene.fill({{0, 0, 0}, {2, 0.1, 0.5}});
+  const Image image = test_scene.draw_alone();
   const auto is_slow = testing::ElementsAre(testing::Lt(60), testing::Lt(80), testing::Gt(90));
   const auto is_fast = testing::ElementsAre(testing::Gt(150), testing::Gt(150), testing::Lt(80));
-  EXPECT_THAT(sitting.color_at(image, {0.5, 0, 0.4}), is_slow);
-  EXPECT_THAT(sitting.color_at(image, {1.5, 0, 0.4}), is_slow);
-  EXPECT_THAT(sitting.color_at(image, {0.5, 0, 0.6}), is_fast);
+  EXPECT_THAT(test_scene.color_at(image, {0.5, 0, 0.4}), is_slow);
+  EXPECT_THAT(test_scene.color_at(image, {1.5, 0, 0.4}), is_slow);
+  EXPECT_THAT(test_scene.color_at(image, {0.5, 0, 0.6}), is_fast);
   const auto is_buoy = testing::ElementsAre(testing::Gt(200), testing::Lt(130), testing::Lt(80));
-  EXPECT_THAT(sitting.color_at(image, {1.5, 0, 0.6}), is_buoy);
+  EXPECT_THAT(test_scene.color_at(image, {1.5, 0, 0.6}), is_buoy);
 }
 
 TEST(GlowView, LightLiesAtThePointsAndAddsUp) {
-  Sitting sitting(from_the_front + "view = 'glow'");
-  sitting.speed = [](const Vec3d&) { return 1; };
-  sitting.points = {{0.5, 0.5, 0.3}, {1.5, 0.2, 0.7}, {1.5, 0.5, 0.7}, {1.5, 0.8, 0.7}};
-  sitting.points.resize(100000, {1, 0.5, 1e3});  // out of view: with so many, each one is faint
-  const Image image = sitting.draw_alone();
+  TestScene test_scene(from_the_front + "view = 'glow'");
+  test_scene.speed = [](const Vec3d&) { return 1; };
+  test_scene.points = {{0.5, 0.5, 0.3}, {1.5, 0.2, 0.7}, {1.5, 0.5, 0.7}, {1.5, 0.8, 0.7}};
+  test_scene.points.resize(100000, {1, 0.5, 1e3});  // out of view: with so many, each one is faint
+  const Image image = test_scene.draw_alone();
   const auto light_near = [&](const Vec3d& point) {
-    const Vec3<int> at = sitting.pixel_of(point);
+    const Vec3<int> at = test_scene.pixel_of(point);
     double light = 0;
     for (int k = 0; k < 81; ++k) {
       light += std::pow(image.at(at.x + k % 9 - 4, at.y + k / 9 - 4)[2], 2) - std::pow(image.at(0, 0)[2], 2);
@@ -147,31 +147,33 @@ TEST(Solids, CoverTheirTrueOutlinesAsShapesAndAsMeshes) {
       {Shape::sphere({1, 0.5, 0.5}, 0.3), std::numbers::pi * 0.09},
       {Shape::cylinder({0.5, 0.5, 0.3}, {1.3, 0.5, 0.7}, 0.15), std::hypot(0.8, 0.4) * 0.3},
       {Shape::box({{0.5, 0.2, 0.3}, {1.3, 0.8, 0.7}}, Rotation::from_degrees({0, 20, 0})), 0.8 * 0.4}};
-  Sitting sitting(from_the_front);
-  sitting.picture.width = 800;
-  sitting.picture.height = 480;
-  Image empty = sitting.draw_alone();
-  empty.bytes.resize(3 * empty.width * sitting.pixel_of({1, 0.5, 0.1}).y);  // leaves out the floor's shadows
-  const double pixels_per_metre = (sitting.pixel_of({2, 0.5, 0}).x - sitting.pixel_of({0, 0.5, 0}).x) / 2.0;
+  TestScene test_scene(from_the_front);
+  test_scene.picture.width = 800;
+  test_scene.picture.height = 480;
+  Image empty = test_scene.draw_alone();
+  empty.bytes.resize(3 * empty.width *
+                     test_scene.pixel_of({1, 0.5, 0.1}).y);  // leaves out the floor's shadows
+  const double pixels_per_metre =
+      (test_scene.pixel_of({2, 0.5, 0}).x - test_scene.pixel_of({0, 0.5, 0}).x) / 2.0;
   for (const auto& [shape, area] : shapes_and_areas) {
-    for (const Shape& drawn : {shape, Shape::of(tessellate(shape, sitting.subject.box()))}) {
-      auto solids = std::make_shared<SolidsScene>(*sitting.subject.solids);
+    for (const Shape& drawn : {shape, Shape::of(tessellate(shape, test_scene.scene_info.box()))}) {
+      auto solids = std::make_shared<SolidsScene>(*test_scene.scene_info.solids);
       solids->solids = {{"solid", drawn, {}}};
-      sitting.subject.solids = solids;
-      EXPECT_NEAR(differing(empty, sitting.draw_alone(), 20) / std::pow(pixels_per_metre, 2), area,
+      test_scene.scene_info.solids = solids;
+      EXPECT_NEAR(differing(empty, test_scene.draw_alone(), 20) / std::pow(pixels_per_metre, 2), area,
                   0.02 * area);
     }
   }
 }
 
 TEST(Solids, ATankThatMovesTakesItsLiquidAlongBeforeAStillCamera) {
-  Sitting sitting(from_the_front + "zoom = 0.5");
+  TestScene test_scene(from_the_front + "zoom = 0.5");
   const Pose tilt = Pose::turning(Rotation::from_degrees({0, -25, 0}), {0, 0, 0});
-  const Image dry = sitting.draw(Communicator(MPI_COMM_SELF), -1, tilt);
-  sitting.fill({{0, 0, 0}, {2, 1, 0.3}});
-  const Image image = sitting.draw(Communicator(MPI_COMM_SELF), -1, tilt);
-  EXPECT_LT(sitting.color_at(image, tilt(Vec3d{1.8, 0.5, 0.15}))[0], 100);
-  EXPECT_EQ(sitting.color_at(image, {1.8, 0.5, 0.15}), sitting.color_at(dry, {1.8, 0.5, 0.15}));
+  const Image dry = test_scene.draw(Communicator(MPI_COMM_SELF), -1, tilt);
+  test_scene.fill({{0, 0, 0}, {2, 1, 0.3}});
+  const Image image = test_scene.draw(Communicator(MPI_COMM_SELF), -1, tilt);
+  EXPECT_LT(test_scene.color_at(image, tilt(Vec3d{1.8, 0.5, 0.15}))[0], 100);
+  EXPECT_EQ(test_scene.color_at(image, {1.8, 0.5, 0.15}), test_scene.color_at(dry, {1.8, 0.5, 0.15}));
 }
 
 }  // namespace

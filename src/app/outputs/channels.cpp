@@ -82,7 +82,7 @@ std::vector<std::string> script_arguments(const Case& input, const std::filesyst
   const double interval = output.frame_interval > 0      ? output.frame_interval
                           : output.snapshot_interval > 0 ? output.snapshot_interval
                                                          : input.scene.duration / 100;
-  const auto [low, high] = input.subject().swept_box();
+  const auto [low, high] = input.scene_info().swept_box();
   return {"--folder=" + absolute(folder).string(), fmt::format("--interval={}", interval),
           fmt::format("--spacing={}", input.forecast.spacing),
           fmt::format("--rest_density={}", input.forecast.rest_density),

@@ -16,7 +16,7 @@ class FrameOutput : public Output {
         folder_(context.options.folder / "frames"),
         interval_(context.input.output.frame_interval),
         fields_(context.input.picture.fields()),
-        renderer_(context.input.picture, context.input.subject(), comm_),
+        renderer_(context.input.picture, context.input.scene_info(), comm_),
         regular_frames_(context.count(0)) {
     if (interval_ == 0) return;
     on_root(comm_, [&] {

@@ -16,7 +16,7 @@ NamedValues measure_frame(const Bench& bench, double size) {
   const std::int64_t steps = bench.most_steps(kernel_build().on_gpu ? 100000 : 2);
   while (simulation.steps() < steps && !simulation.finished()) simulation.step();
 
-  Renderer renderer(input.picture, input.subject(), comm);
+  Renderer renderer(input.picture, input.scene_info(), comm);
   NamedValues best{{"copy_seconds", HUGE_VAL}, {"draw_seconds", HUGE_VAL}, {"png_seconds", HUGE_VAL}};
   std::size_t bytes = 0;
   for (int trial = 0; trial < 5; ++trial) {
@@ -24,9 +24,10 @@ NamedValues measure_frame(const Bench& bench, double size) {
     const auto note = [&](int part) {
       best[part].second = std::min(best[part].second, comm.max(stopwatch.lap()));
     };
-    const Still still{simulation.time(), simulation.particles(input.picture.fields()), simulation.poses()};
+    const FrameData frame_data{simulation.time(), simulation.particles(input.picture.fields()),
+                               simulation.poses()};
     note(0);
-    const Image image = renderer.draw(still);
+    const Image image = renderer.draw(frame_data);
     note(1);
     if (comm.is_root()) bytes = encode_png(image).size();
     note(2);

@@ -12,26 +12,26 @@ struct Hit {
   Vec3f normal;
 };
 
-/// A solid as rays meet it. Of a container only the far side shows, so that one can look in.
-struct Prop {
+/// A posed solid, for ray casting. Of a container only the far side shows, so that one can look in.
+struct SolidInstance {
   Primitive primitive;
   TriangleTree tree;  ///< of a mesh
-  Pose to_shape;      ///< from the stage, scaled to metres
+  Pose to_shape;      ///< from the RenderFrame, scaled to metres
   double unit = 1;    ///< m
-  Vec3f low, high;    ///< nothing outside this box on the stage is drawn
+  Vec3f low, high;    ///< nothing outside this box of the RenderFrame is drawn
   bool container = false;
   Color color;
 
   /// Shortens `hit` if the solid comes first, and says whether it did.
-  SLOSH_FN bool stops(const Ray& ray, Hit& hit) const {
-    const Stretch shown = ray.through(low, high).within({0, hit.distance});
+  SLOSH_FN bool intersect(const Ray& ray, Hit& hit) const {
+    const Interval shown = ray.through(low, high).within({0, hit.distance});
     if (shown.empty()) return false;
     // Starting at the box keeps the numbers small.
     const Vec3d origin = to_shape(ray.at(shown.from).as<double>() * unit);
     const Vec3d direction = to_shape.rotation(ray.direction.as<double>());
     const double reach = (shown.to - shown.from) * unit;
-    const Facing found = primitive.kind == ShapeKind::mesh ? meet_mesh(origin, direction, reach)
-                                                           : meet_primitive(origin, direction);
+    const Facing found = primitive.kind == ShapeKind::mesh ? intersect_mesh(origin, direction, reach)
+                                                           : intersect_primitive(origin, direction);
     if (!(found.distance < reach)) return false;
 
     hit.distance = shown.from + static_cast<float>(found.distance / unit);
@@ -45,19 +45,19 @@ struct Prop {
   struct Span {
     double from = -HUGE_VAL, to = HUGE_VAL;
 
-    /// Keeps the part where low < start + t * pace < high.
-    SLOSH_FN void clip(double start, double pace, double low, double high) {
-      const double slowness = 1 / (pace == 0 ? 1e-100 : pace);
-      const double a = (low - start) * slowness;
-      const double b = (high - start) * slowness;
+    /// Keeps the part where low < start + t * rate < high.
+    SLOSH_FN void clip(double start, double rate, double low, double high) {
+      const double inverse_direction = 1 / (rate == 0 ? 1e-100 : rate);
+      const double a = (low - start) * inverse_direction;
+      const double b = (high - start) * inverse_direction;
       from = greater(from, lesser(a, b));
       to = lesser(to, greater(a, b));
     }
-    /// Keeps the part where |start + t * pace| < radius.
-    SLOSH_FN void clip(const Vec3d& start, const Vec3d& pace, double radius) {
-      const double square = greater(dot(pace, pace), 1e-100);
-      const double middle = -dot(start, pace) / square;
-      const Vec3d nearest = start + pace * middle;
+    /// Keeps the part where |start + t * rate| < radius.
+    SLOSH_FN void clip(const Vec3d& start, const Vec3d& rate, double radius) {
+      const double square = greater(dot(rate, rate), 1e-100);
+      const double middle = -dot(start, rate) / square;
+      const Vec3d nearest = start + rate * middle;
       const double half = sqrt(greater(radius * radius - dot(nearest, nearest), 0.0) / square);
       from = greater(from, middle - half);
       to = lesser(to, middle + half);
@@ -65,7 +65,7 @@ struct Prop {
     SLOSH_FN bool empty() const { return !(greater(from, 0.0) < to); }
   };
 
-  SLOSH_FN Facing meet_primitive(const Vec3d& origin, const Vec3d& direction) const {
+  SLOSH_FN Facing intersect_primitive(const Vec3d& origin, const Vec3d& direction) const {
     const Vec3d& half = primitive.half_size;
     Span inside;
     if (primitive.kind == ShapeKind::plane) {
@@ -84,7 +84,7 @@ struct Prop {
     return {primitive.nearest(origin + direction * (distance - 1e-7 * unit)).normal, distance};
   }
 
-  SLOSH_FN Facing meet_mesh(const Vec3d& origin, const Vec3d& direction, double reach) const {
+  SLOSH_FN Facing intersect_mesh(const Vec3d& origin, const Vec3d& direction, double reach) const {
     Facing first{{}, reach};
     tree.search(
         [&](const Box& box) {

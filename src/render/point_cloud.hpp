@@ -6,8 +6,8 @@
 
 namespace slosh {
 
-/// This rank's particles on the stage, in device memory.
-struct Cloud {
+/// This rank's particles in the RenderFrame, in device memory.
+struct PointCloud {
   int count = 0;
   const Vec3f* points = nullptr;
   const float* levels = nullptr;  ///< places on the colour scale, from 0 to 1; null in the volume view
@@ -15,9 +15,9 @@ struct Cloud {
 };
 
 /// Counters that all ranks draw their own particles into.
-class Canvas {
+class CompositeBuffer {
  public:
-  explicit Canvas(const char* label) : values_(label) {}
+  explicit CompositeBuffer(const char* label) : values_(label) {}
 
   std::uint64_t* clear(int count, std::uint64_t value) {
     count_ = count;

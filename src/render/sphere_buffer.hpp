@@ -3,19 +3,19 @@
 #include <cstring>
 
 #include "render/camera.hpp"
-#include "render/cloud.hpp"
+#include "render/point_cloud.hpp"
 
 namespace slosh {
 
 /// The nearest particle's sphere at one sample of the picture. Depth takes the high bits, so that the least
 /// of several is the one that shows.
-struct Bead {
+struct SphereFragment {
   /// The top bit stays clear, for MPI libraries that compare unsigned numbers as signed ones.
   static constexpr std::uint64_t none = ~std::uint64_t{0} >> 1;
   std::uint64_t bits;
 
   /// `x` and `y` run from -1 to 1 across the sphere, rightwards and downwards.
-  static SLOSH_FN Bead of(float depth, float level, float x, float y) {
+  static SLOSH_FN SphereFragment of(float depth, float level, float x, float y) {
     std::uint32_t depth_bits = 0;
     memcpy(&depth_bits, &depth, sizeof depth);
     const auto whole = [](float value) { return static_cast<std::uint32_t>(static_cast<int>(value)); };
@@ -38,33 +38,34 @@ struct Bead {
   }
 };
 
-/// Beads at two by two samples a pixel.
-struct Beads {
+/// A depth buffer of SphereFragments, at two by two samples a pixel.
+struct SphereBuffer {
   const std::uint64_t* bits = nullptr;
   int width = 0, height = 0;  ///< in samples
   float radius = 0;
 
-  SLOSH_FN Bead at(int x, int y) const {
+  SLOSH_FN SphereFragment at(int x, int y) const {
     return {bits[clamped(y, 0, height - 1) * width + clamped(x, 0, width - 1)]};
   }
   SLOSH_FN bool in_pixel(int x, int y) const {
     const std::uint64_t* first = bits + 2 * (y * width + x);
-    return (first[0] & first[1] & first[width] & first[width + 1]) != Bead::none;
+    return (first[0] & first[1] & first[width] & first[width + 1]) != SphereFragment::none;
   }
 };
 
 /// Draws a sphere for each particle whose point satisfies `shown`. Collective.
 template <class Shown>
-Beads draw_beads(Canvas& canvas, const Cloud& cloud, float radius, const Shown& shown, const Camera& camera,
-                 const Communicator& comm) {
+SphereBuffer rasterize_spheres(CompositeBuffer& buffer, const PointCloud& cloud, float radius,
+                               const Shown& shown, const Camera& camera, const Communicator& comm) {
   const int width = 2 * camera.width;
   const int height = 2 * camera.height;
-  std::uint64_t* bits = canvas.clear(width * height, Bead::none);
+  std::uint64_t* bits = buffer.clear(width * height, SphereFragment::none);
   for_each_index(
-      "draw_beads", cloud.count, KOKKOS_LAMBDA(int i) {
+      "rasterize_spheres", cloud.count, KOKKOS_LAMBDA(int i) {
         const Vec3f seen = camera.project(cloud.points[i]);
-        const float size =
-            greater(2 * radius * camera.focal_length / seen.z, 0.71F);  // never between samples
+        constexpr float least_size =
+            0.71F;  // half the diagonal between samples, so that no sphere misses all
+        const float size = greater(2 * radius * camera.focal_length / seen.z, least_size);
         const float x = 2 * seen.x - 0.5F;
         const float y = 2 * seen.y - 0.5F;
         const bool in_view =
@@ -72,7 +73,7 @@ Beads draw_beads(Canvas& canvas, const Cloud& cloud, float radius, const Shown& 
         if (!in_view || !shown(cloud.points[i])) return;
 
         const float level = cloud.levels == nullptr ? 0 : cloud.levels[i];
-        const std::uint64_t nearest = Bead::of(seen.z - radius, 0, -1, -1).bits;
+        const std::uint64_t nearest = SphereFragment::of(seen.z - radius, 0, -1, -1).bits;
         const int left = greater(static_cast<int>(ceilf(x - size)), 0);
         const int right = lesser(static_cast<int>(floorf(x + size)), width - 1);
         const int bottom = lesser(static_cast<int>(floorf(y + size)), height - 1);
@@ -85,12 +86,13 @@ Beads draw_beads(Canvas& canvas, const Cloud& cloud, float radius, const Shown& 
             const float across = (static_cast<float>(column) - x) * per_sample;
             const float bulge = 1 - across * across - down * down;
             if (bulge < 0) continue;
-            const Bead bead = Bead::of(seen.z - radius * sqrtf(bulge), level, across, down);
-            if (bead.bits < sample) Kokkos::atomic_fetch_min(&sample, bead.bits);
+            const SphereFragment fragment =
+                SphereFragment::of(seen.z - radius * sqrtf(bulge), level, across, down);
+            if (fragment.bits < sample) Kokkos::atomic_fetch_min(&sample, fragment.bits);
           }
         }
       });
-  canvas.blend(comm, Blend::least);
+  buffer.blend(comm, Blend::least);
   return {bits, width, height, radius};
 }
 
