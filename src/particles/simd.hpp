@@ -2,6 +2,11 @@
 
 // The number types of pair kernels. A kernel works on a pack of `lanes` consecutive particles: one on a GPU,
 // a SIMD register's worth on a CPU. Lanes never mix, so no result depends on which pack a particle falls in.
+//
+// Packs are the compiler's own vectors, on which ?: selects by lane. A few intrinsics do the rest, since no
+// library does all of it as well: std::experimental::simd lacks AVX-512's reciprocal root, xsimd 8 only
+// estimates roots on ARM, and Highway 1.0 needs more than plain x86-64 or ARMv8. All three take
+// longer to round.
 
 #include <cmath>
 #include <cstdint>
@@ -17,6 +22,9 @@
 #elif defined(__AVX2__)
 #include <immintrin.h>
 #define SLOSH_LANES 8
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define SLOSH_LANES 4
 #else
 #define SLOSH_LANES 4
 #endif
@@ -73,14 +81,19 @@ SLOSH_FN unsigned lanes_below(Real a, Real b) { return _mm256_movemask_ps(Real(a
 SLOSH_FN Int round_to_int(Real a) { return __builtin_convertvector(a + (a < 0 ? -0.5F : 0.5F), Int); }
 SLOSH_FN Real max(Real a, Real b) { return a > b ? a : b; }
 SLOSH_FN Real min(Real a, Real b) { return a < b ? a : b; }
+#ifdef __aarch64__
+SLOSH_FN Real rough_sqrt(Real a) { return vsqrtq_f32(a); }
+SLOSH_FN unsigned lanes_below(Real a, Real b) { return vaddvq_u32(Word(a < b) & Word{1, 2, 4, 8}); }
+#else
 SLOSH_FN Real rough_sqrt(Real a) {
   return Real{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
 }
-SLOSH_FN Real rsqrt(Real a) { return 1.0F / rough_sqrt(a); }
 SLOSH_FN unsigned lanes_below(Real a, Real b) {
   const Int bits = (a < b) & Int{1, 2, 4, 8};
   return (bits[0] | bits[1]) | (bits[2] | bits[3]);
 }
+#endif
+SLOSH_FN Real rsqrt(Real a) { return 1.0F / rough_sqrt(a); }
 #endif
 
 SLOSH_FN Real positive_share(Real a) { return max(a, Real{}); }

@@ -56,3 +56,20 @@ def test_a_locale_with_decimal_commas_and_a_path_with_accents_change_nothing(slo
         return slosh.run(scene, SMALL, "--steps", 5, folder=f"{folder}/{folder}", env=env, ranks=2)
 
     assert_same_records(run("Größe à 1,5 m", german), run("plain", {"LC_ALL": "C"}))
+
+
+@needs("aarch64-linux-gnu-g++", "qemu-aarch64")
+def test_packs_are_vectors_on_arm(tmp_path):
+    compiler = [
+        "aarch64-linux-gnu-g++",
+        "-std=c++20",
+        "-O2",
+        "-ffp-contract=off",
+        f"-I{ROOT}",
+        f"-I{ROOT}/src",
+    ]
+    source = ROOT / "tests/program/arm/packs.cpp"
+    subprocess.run([*compiler, "-static", "-save-temps", source, "-o", "packs"], cwd=tmp_path, check=True)
+    assert subprocess.check_output(["qemu-aarch64", tmp_path / "packs"], text=True) == "4 lanes, 0 wrong\n"
+    code = re.search(r"^pack_length:(.*?)\.cfi_endproc", (tmp_path / "packs.s").read_text(), re.S | re.M)[1]
+    assert re.findall(r"fsqrt\s+v\d+\.(\w+)|fsqrt", code) == ["4s"]
