@@ -1,5 +1,6 @@
 set(SLOSH_ARCH native CACHE STRING "The CPU to build for, as the compiler's -march; empty for its default")
 option(SLOSH_TESTS "Build the tests" OFF)
+option(SLOSH_TEST_WIDTHS "With the tests, build the kernels again for each narrower SIMD width" ON)
 option(SLOSH_REQUIRE_CUDA "Refuse a Kokkos without CUDA" OFF)
 option(SLOSH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 

@@ -4,7 +4,7 @@ slosh_test(fluid_reference SOURCES projection_test.cpp reference_test.cpp LINKS 
 slosh_test(fluid_ranks SOURCES ranks_test.cpp LINKS ${links} RANKS 2 3 8)
 
 # The kernels once more at each narrower SIMD width. These copies take the place of the libraries' own when linking.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
+if(SLOSH_TEST_WIDTHS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
   set(kernels ../neighbors/neighbor_list_test.cpp projection_test.cpp reference_test.cpp)
   foreach(target slosh_particles slosh_neighbors slosh_neighbors_fused slosh_fluid slosh_fluid_fused)
     get_target_property(folder ${target} SOURCE_DIR)
