@@ -57,8 +57,9 @@ void sum_levels(CellHierarchy& hierarchy, std::int64_t* sums) {
                 sums + std::int64_t{corner + (child & 1) + (child & 2) * 2 + (child & 4) * 4} * Width;
             for (int k = 0; k < Width; ++k) {
               const bool is_shifted = k >= of_moment && k < of_air && (child >> (k - of_moment) & 1) != 0;
-              total[k] +=
-                  part[k] + (is_shifted ? part[of_rows] * (std::int64_t{CellPlace::steps} << level) : 0);
+              const std::int64_t shift =
+                  is_shifted ? part[of_rows] * (std::int64_t{CellPlace::steps} << level) : 0;
+              total[k] = wrapping_sum(total[k], part[k] + shift);
             }
           }
           for (int k = 0; k < Width; ++k) sums[std::int64_t{parent} * Width + k] = total[k];
@@ -209,7 +210,7 @@ void add_residuals(int rows, const CellPlace* places, const float* residual, con
                    std::int64_t* sums) {
   add_rows<1>(
       "sum_residuals", rows, places, sums,
-      KOKKOS_LAMBDA(int row, std::int64_t* run) { *run += fixed.encode(residual[row]); });
+      KOKKOS_LAMBDA(int row, std::int64_t* run) { *run = wrapping_sum(*run, fixed.encode(residual[row])); });
 }
 
 void interpolate_to_rows(int rows, const CellPlace* places, const Cycle& cycle, Point* solution) {
