@@ -71,6 +71,47 @@ TEST(Fills, AShallowOneHasItsVolume) {
   }
 }
 
+TEST(Fills, ADeepOneHasItsVolumeInWholeLayers) {
+  for (const double layers : {7.5, 12.5, 13.3, 16.6, 24.5, 31.3}) {
+    const double depth = layers * Pool::spacing;
+    const auto particles = Pool{{}, {fmt::format("fluid.fill[0].max=[1, 0.8, {}]", depth)}}.particles();
+    EXPECT_NEAR(volume_in(particles) / (0.8 * depth), 1, 0.005) << layers;
+    const auto [lowest, highest] = std::ranges::minmax(particles, {}, &Vec3d::z);
+    EXPECT_EQ(std::ranges::count(particles, lowest.z, &Vec3d::z),
+              std::ranges::count(particles, highest.z, &Vec3d::z))
+        << layers;
+  }
+}
+
+TEST(Fills, AColumnAndAFullTankHaveTheirVolumes) {
+  const Pool column{{}, {"fluid.fill[0].max=[0.2125, 0.29, 0.51]"}};
+  EXPECT_NEAR(volume_in(column.particles()) / (0.2125 * 0.29 * 0.51), 1, 0.005);
+  const Pool full{{}, {"tank.max=[0.49, 0.36, 0.318]"}};
+  EXPECT_NEAR(volume_in(full.particles()) / (0.49 * 0.36 * 0.318), 0.99, 0.01);
+}
+
+TEST(Fills, OneInAMeshHasItsVolumeWhereverTheMeshStands) {
+  for (const double floor : {0.031, 0.04, 0.066}) {
+    const double volume = 0.61 * 0.61 * (0.4 - floor);
+    for (const Surface& vessel : {thick_cup({0.507, 0.39, floor - 0.004}, 0.61, 0.5, 0.004),
+                                  box_mesh({{0.202, 0.085, floor}, {0.812, 0.695, 0.6}})}) {
+      EXPECT_NEAR(volume_in(Pool{vessel, {"solid[0].container=true"}}.particles()) / volume, 1, 0.015)
+          << floor;
+    }
+  }
+}
+
+TEST(Fills, OneThatCurvesOrWallsCutHasItsVolume) {
+  using std::numbers::pi;
+  const auto volume_of = [](const Pool& pool) { return volume_in(pool.particles()); };
+  const std::string barrel = "shape='cylinder', from=[0, 0.4, 0.4], to=[1, 0.4, 0.4], radius=0.2";
+  EXPECT_NEAR(volume_of({{}, {"solid=[{container=true, " + barrel + "}]"}}) / (pi * 0.02), 1, 0.012);
+  EXPECT_NEAR(volume_of({{}, {"fluid.fill=[{" + barrel + "}]"}}) / (pi * 0.04), 1, 0.012);
+  const Surface compartments = joined(box_mesh({{0.2, 0.1, 0.016}, {0.437, 0.6, 0.5}}),
+                                      box_mesh({{0.513, 0.1, 0.059}, {0.75, 0.6, 0.5}}));
+  EXPECT_NEAR(volume_of({compartments, {"solid[0].container=true"}}) / (0.237 * 0.5 * 0.725), 1, 0.012);
+}
+
 TEST(Fills, OneOnTopOfAnotherLeavesNoVoids) {
   const Pool stack{{},
                    {"fluid.fill=[{shape='box', min=[0, 0, 0], max=[1, 0.8, 0.04]}, {shape='box', min=[0, 0, "
