@@ -1,12 +1,12 @@
 #include "gravity/nbody_model.hpp"
 
-#include "domains/domain.hpp"
-#include "domains/gather_records.hpp"
+#include "domains/decomposition/domain.hpp"
+#include "domains/messages/gather_records.hpp"
+#include "gravity/body_set.hpp"
 #include "gravity/gravity.hpp"
 #include "gravity/pair_step.hpp"
-#include "gravity/starting_bodies.hpp"
+#include "gravity/start/starting_bodies.hpp"
 #include "gravity/steering.hpp"
-#include "gravity/swarm.hpp"
 #include "particles/owned_rows.hpp"
 #include "particles/phase_clock.hpp"
 
@@ -34,14 +34,14 @@ HostArrays part_of(const HostArrays& arrays, std::size_t part, std::size_t parts
 }
 
 /// Gives those of the `bodies` that this rank owns their positions and velocities.
-void overwrite(const Swarm& swarm, const std::vector<MovingMass>& bodies, Buffer<MovingMass>& buffer) {
-  const std::int64_t* tag = swarm.fields[FieldSet::tag];
-  Vec3d* position = swarm.fields[FieldSet::position];
-  Vec3d* velocity = swarm.fields[swarm.velocity];
+void overwrite(const BodySet& body_set, const std::vector<MovingMass>& bodies, Buffer<MovingMass>& buffer) {
+  const std::int64_t* tag = body_set.fields[FieldSet::tag];
+  Vec3d* position = body_set.fields[FieldSet::position];
+  Vec3d* velocity = body_set.fields[body_set.velocity];
   const MovingMass* given = buffer.assign(bodies);
   const auto count = static_cast<int>(bodies.size());
   for_each_index(
-      "overwrite_bodies", swarm.fields.size(), KOKKOS_LAMBDA(int row) {
+      "overwrite_bodies", body_set.fields.size(), KOKKOS_LAMBDA(int row) {
         for (int k = 0; k < count; ++k) {
           if (tag[row] != given[k].id) continue;
           position[row] = given[k].position;
@@ -60,17 +60,17 @@ class NbodyModel final : public Model {
     if (restored != nullptr) {
       restore(restored->numbers);
     } else if (scene_.force.softening == 0) {
-      comm.together([&] { refuse_coincident(scene_, swarm_.collect({}, {})); });
+      comm.together([&] { refuse_coincident(scene_, bodies_.collect({}, {})); });
     }
-    gravity_.sort_rows(scene_.force, swarm_.fields);
+    gravity_.sort_rows(scene_.force, bodies_.fields);
     attract();
-    swarm_.reduce_step(comm, 0, progress_);
+    bodies_.reduce_step(comm, 0, progress_);
     gravity_.reset_phases();
   }
 
   unsigned step(unsigned requests) override {
     PairStep plan{scene_.time_step, {}};
-    std::vector<MovingMass> members;  // of binaries, whose own moves replace the swarm's
+    std::vector<MovingMass> members;  // of binaries, whose own moves replace those of `advance`
     if (scene_.adaptive) {
       clock_.time("pair step", [&] {
         const std::vector<MovingMass> all = all_bodies();
@@ -83,38 +83,39 @@ class NbodyModel final : public Model {
     const double dt = plan.dt;
     const double late_kick = scene_.integrator == Integrator::leapfrog ? dt / 2 : 0;
 
-    clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, dt - late_kick, dt); });
+    clock_.time("integrate", [&] { bodies_.advance(scene_.uniform_gravity, dt - late_kick, dt); });
     if (!members.empty()) {
       clock_.time("pair step", [&] {
-        overwrite(swarm_, members, members_);
+        overwrite(bodies_, members, members_);
         members = kicked_binaries(scene_, all_bodies(), plan);
       });
     }
     clock_.time("migrate", [&] {
-      domain_.keep_balanced(swarm_.fields, progress_.imbalance);
-      domain_.migrate(swarm_.fields);
+      domain_.keep_balanced(bodies_.fields, progress_.imbalance);
+      domain_.migrate(bodies_.fields);
     });
-    if (progress_.steps % sort_interval == sort_interval - 1) gravity_.sort_rows(scene_.force, swarm_.fields);
+    if (progress_.steps % sort_interval == sort_interval - 1)
+      gravity_.sort_rows(scene_.force, bodies_.fields);
     attract();
     if (late_kick > 0)
-      clock_.time("integrate", [&] { swarm_.advance(scene_.uniform_gravity, late_kick, 0); });
-    if (!members.empty()) overwrite(swarm_, members, members_);
+      clock_.time("integrate", [&] { bodies_.advance(scene_.uniform_gravity, late_kick, 0); });
+    if (!members.empty()) overwrite(bodies_, members, members_);
 
     progress_.steps += 1;
     progress_.time = since_.time + static_cast<double>(progress_.steps - since_.steps) * dt;
-    return clock_.time("reduce", [&] { return swarm_.reduce_step(domain_.comm(), requests, progress_); });
+    return clock_.time("reduce", [&] { return bodies_.reduce_step(domain_.comm(), requests, progress_); });
   }
 
   const Progress& progress() const override { return progress_; }
 
   NamedValues statistics() override {
-    return swarm_.statistics(domain_.comm(), scene_.uniform_gravity, progress_.particles);
+    return bodies_.statistics(domain_.comm(), scene_.uniform_gravity, progress_.particles);
   }
 
   std::vector<std::string> field_names() const override { return body_field_names(); }
 
   HostArrays particles(const std::vector<std::string>& fields) override {
-    return swarm_.collect(fields, scene_.uniform_gravity);
+    return bodies_.collect(fields, scene_.uniform_gravity);
   }
 
   NamedValues steerable() const override { return steerable_values(scene_); }
@@ -126,7 +127,7 @@ class NbodyModel final : public Model {
   }
 
   SavedState save() override {
-    SavedState state{OwnedRows(swarm_.fields).persistent_fields(), {}};
+    SavedState state{OwnedRows(bodies_.fields).persistent_fields(), {}};
     state.numbers["progress"] = {progress_.time, static_cast<double>(progress_.steps)};
     state.numbers["time_step_since"] = {since_.time, static_cast<double>(since_.steps)};
     for (const auto& [name, value] : steerable()) state.numbers["steered." + name] = {value};
@@ -145,7 +146,7 @@ class NbodyModel final : public Model {
 
   /// In the order of their ids, which is the same on any ranks.
   std::vector<MovingMass> all_bodies() const {
-    const std::vector<MovingMass> own = moving_masses(swarm_.collect({"velocity", "mass"}, {}));
+    const std::vector<MovingMass> own = moving_masses(bodies_.collect({"velocity", "mass"}, {}));
     std::vector<MovingMass> all(progress_.particles);
     std::ranges::copy(own, all.begin() + domain_.comm().sum_before(std::ssize(own)));
     gather_records(domain_.comm(), all);
@@ -154,18 +155,18 @@ class NbodyModel final : public Model {
   }
 
   void attract() {
-    gravity_.attract(scene_.force, swarm_.fields, {.by_row = swarm_.fields[swarm_.mass]},
-                     swarm_.fields[swarm_.pull]);
+    gravity_.attract(scene_.force, bodies_.fields, {.by_row = bodies_.fields[bodies_.mass]},
+                     bodies_.fields[bodies_.pull]);
   }
 
   /// Nearly all bodies start on the wrong rank. They go to the right one in parts, to keep buffers small.
   void share_out(const HostArrays& bodies) {
-    if (domain_.comm().size() == 1) return swarm_.fields.append(bodies);
+    if (domain_.comm().size() == 1) return bodies_.fields.append(bodies);
     constexpr std::size_t parts = 16;
     for (std::size_t part = 0; part < parts; ++part) {
-      swarm_.fields.append(part_of(bodies, part, parts));
-      domain_.migrate(swarm_.fields);
-      swarm_.fields.compact();
+      bodies_.fields.append(part_of(bodies, part, parts));
+      domain_.migrate(bodies_.fields);
+      bodies_.fields.compact();
     }
   }
 
@@ -182,7 +183,7 @@ class NbodyModel final : public Model {
   NbodyScene scene_;
   Domain domain_;
   Gravity gravity_;
-  Swarm swarm_;
+  BodySet bodies_;
   Buffer<MovingMass> members_{"binary_members"};
   PhaseClock clock_;
   Progress progress_;

@@ -47,7 +47,9 @@ BlockSlots BlockTable::slots() const {
 }
 
 BlockSlots BlockTable::open() {
-  constexpr int lifetime = 256;
+  // Rebuilding drops the blocks that have emptied: now and then, and whenever the table has grown by a
+  // quarter.
+  constexpr int lifetime = 256;  // steps
   if (age_ == 1) count_when_new_ = count();
   if (++age_ > lifetime || count() > count_when_new_ + count_when_new_ / 4 + 64) {
     clear();
@@ -57,7 +59,7 @@ BlockSlots BlockTable::open() {
 }
 
 bool BlockTable::number() {
-  if (!changed_.went_off()) return true;
+  if (!changed_.test_and_clear()) return true;
   const std::vector<int> counts = to_host(fresh_count_.data(), 2);
   const int fresh = counts[0];
   some_missing_ = counts[1] != 0;

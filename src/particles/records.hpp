@@ -9,7 +9,7 @@
 
 namespace slosh {
 
-/// A position as the low bits of its lattice ticks, and one number that rides along.
+/// A position as the low bits of its lattice ticks, and one more number that neighbours read.
 struct alignas(16) Point {
   Vec3<std::uint32_t> at;
   float w = 0;
@@ -47,12 +47,7 @@ SLOSH_FN Vec3<Word> moved(const Vec3<Word>& at, const Vector& ticks) {
 /// Reads the record at `address(0)`, through the read-only cache.
 template <class Address>
 SLOSH_FN QuadPack load_records(const Address& address) {
-  const auto* record = reinterpret_cast<const float4*>(address(0));
-#ifdef __CUDA_ARCH__
-  const float4 bits = __ldg(record);
-#else
-  const float4 bits = *record;
-#endif
+  const float4 bits = backend::load_read_only(reinterpret_cast<const float4*>(address(0)));
   return {{bits.x, bits.y, bits.z}, bits.w};
 }
 

@@ -2,25 +2,31 @@
 
 // The number types of pair kernels. A kernel works on a pack of `lanes` consecutive particles: one on a GPU,
 // a SIMD register's worth on a CPU. Lanes never mix, so no result depends on which pack a particle falls in.
+//
+// Packs are the compiler's own vectors, on which ?: selects by lane. A few intrinsics do the rest, since no
+// library does all of it as well: std::experimental::simd lacks AVX-512's reciprocal root, xsimd 8 only
+// estimates roots on ARM, and Highway 1.0 needs more than plain x86-64 or ARMv8. All three take
+// longer to round.
 
-#include <Kokkos_Macros.hpp>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 
 #include "domains/vec3.hpp"
 
-#if !defined(KOKKOS_ENABLE_CUDA) && defined(__AVX2__)
+#if SLOSH_GPU
+#define SLOSH_LANES 1
+#elif defined(__AVX512F__)
 #include <immintrin.h>
-#if defined(__AVX512F__)
 #define SLOSH_LANES 16
-#else
+#elif defined(__AVX2__)
+#include <immintrin.h>
 #define SLOSH_LANES 8
-#endif
-#elif !defined(KOKKOS_ENABLE_CUDA)
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #define SLOSH_LANES 4
 #else
-#define SLOSH_LANES 1
+#define SLOSH_LANES 4
 #endif
 
 namespace slosh {
@@ -39,34 +45,10 @@ SLOSH_FN Real max(Real a, Real b) { return fmaxf(a, b); }
 SLOSH_FN Real min(Real a, Real b) { return fminf(a, b); }
 SLOSH_FN bool any(bool condition) { return condition; }
 SLOSH_FN float& lane(Real& pack, int /*which*/) { return pack; }
-
-SLOSH_FN Real rsqrt(Real a) {
-#ifdef __CUDA_ARCH__
-  Real root;  // rsqrtf would add a guard for denormals, which kernels never pass
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(a));
-  return root;
-#else
-  return 1 / std::sqrt(a);
-#endif
-}
-
-SLOSH_FN Real rough_sqrt(Real a) {
-#ifdef __CUDA_ARCH__
-  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
-  return a;
-#else
-  return std::sqrt(a);
-#endif
-}
-
+SLOSH_FN Real rsqrt(Real a) { return backend::rsqrt(a); }
+SLOSH_FN Real rough_sqrt(Real a) { return backend::rough_sqrt(a); }
 /// max(a, 0), for an `a` of at most 1. It costs a GPU no instruction.
-SLOSH_FN Real positive_share(Real a) {
-#ifdef __CUDA_ARCH__
-  return __saturatef(a);
-#else
-  return max(a, 0);
-#endif
-}
+SLOSH_FN Real positive_share(Real a) { return backend::saturate(a); }
 
 #else
 
@@ -99,14 +81,19 @@ SLOSH_FN unsigned lanes_below(Real a, Real b) { return _mm256_movemask_ps(Real(a
 SLOSH_FN Int round_to_int(Real a) { return __builtin_convertvector(a + (a < 0 ? -0.5F : 0.5F), Int); }
 SLOSH_FN Real max(Real a, Real b) { return a > b ? a : b; }
 SLOSH_FN Real min(Real a, Real b) { return a < b ? a : b; }
+#ifdef __aarch64__
+SLOSH_FN Real rough_sqrt(Real a) { return vsqrtq_f32(a); }
+SLOSH_FN unsigned lanes_below(Real a, Real b) { return vaddvq_u32(Word(a < b) & Word{1, 2, 4, 8}); }
+#else
 SLOSH_FN Real rough_sqrt(Real a) {
   return Real{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
 }
-SLOSH_FN Real rsqrt(Real a) { return 1.0F / rough_sqrt(a); }
 SLOSH_FN unsigned lanes_below(Real a, Real b) {
   const Int bits = (a < b) & Int{1, 2, 4, 8};
   return (bits[0] | bits[1]) | (bits[2] | bits[3]);
 }
+#endif
+SLOSH_FN Real rsqrt(Real a) { return 1.0F / rough_sqrt(a); }
 #endif
 
 SLOSH_FN Real positive_share(Real a) { return max(a, Real{}); }

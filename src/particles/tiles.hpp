@@ -1,12 +1,12 @@
 #pragma once
 
-#include "domains/halo.hpp"
+#include "domains/decomposition/halo.hpp"
 #include "particles/simd.hpp"
 
 namespace slosh {
 
 /// The rows that are always worked on together: a warp, or a SIMD pack.
-inline constexpr int tile_rows = on_gpu ? 32 : lanes;
+inline constexpr int tile_rows = warp_size * lanes;
 
 /// Some of a rank's tiles.
 struct Tiles {
@@ -17,7 +17,7 @@ struct Tiles {
 
   static Tiles all(int rows) { return {nullptr, (rows + tile_rows - 1) / tile_rows, rows}; }
 
-  /// A GPU that sweeps them after a forward sweep begins with what is still in its cache.
+  /// In reverse order on a GPU: after a forward sweep, that begins with what is still in the cache.
   Tiles turned() const { return {numbers, count, rows, on_gpu}; }
 };
 

@@ -1,7 +1,7 @@
 #include "app/outputs/output.hpp"
 #include "app/outputs/poses.hpp"
+#include "io/hdf5/snapshot_writer.hpp"
 #include "io/on_root.hpp"
-#include "io/snapshot_writer.hpp"
 
 namespace slosh {
 namespace {
