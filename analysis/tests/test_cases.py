@@ -7,19 +7,33 @@ from slosh_analysis.validation.results import trial_text
 from slosh_analysis.validation.runner import conduct
 
 # The figures that docs/validation.md lists under "What falls short". All others must hold.
-KNOWN_MISSES = {
-    "martin-moyce": {"front at T = 1.2"},
-    "towed-sphere": {"drag as that of a steady wake, shallow", "drag as that of a steady wake, deep"},
+OVER_THE_BOX = {f"{name}: rms speed after 1 s over that in the box" for name in ("slope", "V", "mesh")}
+KNOWN_MISSES = {"martin-moyce": {"front at T = 1.2"}, "calm-solids": OVER_THE_BOX}
+# Resolutions below the coarse one, and what misses there.
+STIRRING = {f"{name}: highest rms speed, of sqrt(gH)" for name in ("slope", "mesh")}
+TOO_COARSE = {
+    ("calm-solids", 0.4): OVER_THE_BOX | STIRRING,
+    ("kleefsman", 0.25): {"arrival at P1", "peak at P1"},
+    ("piston-wave", 0.22): {"height one wavelength away"},
 }
+
+
+def check(name, settings, known_misses):
+    (trial,) = conduct([all_cases()[name]], settings)
+    missed = {finding.name for finding in trial.findings if not finding.passed}
+    assert trial.error is None, trial_text(trial)
+    assert trial.findings
+    assert missed <= known_misses, trial_text(trial)
+    trial.panels.save(settings.folder / "plot.png")
+    if missed:
+        pytest.xfail(f"misses {', '.join(sorted(missed))}")
 
 
 @pytest.mark.parametrize("name", all_cases())
 def test_coarse_case(name, program, tmp_path):
-    (trial,) = conduct([all_cases()[name]], Settings(program, tmp_path, resolution=None))
-    missed = {finding.name for finding in trial.findings if not finding.passed}
-    assert trial.error is None, trial_text(trial)
-    assert trial.findings
-    assert missed <= KNOWN_MISSES.get(name, set()), trial_text(trial)
-    trial.panels.save(tmp_path / "plot.png")
-    if missed:
-        pytest.xfail(f"misses {', '.join(sorted(missed))}")
+    check(name, Settings(program, tmp_path, resolution=None), KNOWN_MISSES.get(name, set()))
+
+
+@pytest.mark.parametrize(("name", "resolution"), TOO_COARSE)
+def test_coarser_case(name, resolution, program, tmp_path):
+    check(name, Settings(program, tmp_path, resolution=resolution), TOO_COARSE[name, resolution])

@@ -65,6 +65,18 @@ def environment(changes=None):
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | np.ndarray):
+        return "[" + ", ".join(map(toml, value)) + "]"
+    return json.dumps(value)
+
+
+def scene_text(tables):
+    return "".join(f"{name} = {toml(table)}\n" for name, table in tables.items())
+
+
 def as_options(settings):
     """`{"fluid.spacing": 0.1}` as --set options."""
     texts = {key: v if isinstance(v, str) else json.dumps(v) for key, v in (settings or {}).items()}

@@ -1,22 +1,13 @@
 """What must hold for any scene, tried on seeded random ones. SLOSH_SEEDS=100 tries more of them."""
 
-import json
 import os
 
 import h5py
 import numpy as np
 import pytest
-from harness import assert_same_bits
+from harness import assert_same_bits, scene_text
 
 SPACING = 0.06
-
-
-def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | np.ndarray):
-        return "[" + ", ".join(map(toml, value)) + "]"
-    return json.dumps(value)
 
 
 class RandomScene:
@@ -51,7 +42,7 @@ class RandomScene:
             self.tables["drain"] = [{"shape": "sphere", "center": self.within(0, [1, 1, 0]), "radius": 0.15}]
 
     def text(self):
-        return "".join(f"{name} = {toml(table)}\n" for name, table in self.tables.items())
+        return scene_text(self.tables)
 
     def chance(self, share):
         return self.random.random() < share
@@ -142,7 +133,7 @@ def assert_nothing_is_inside_a_solid(scene, run):
             assert depth < 1e-4 * SPACING, f"inside a {solid['shape']} at t = {entry['time']}"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SLOSH_SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SLOSH_SEEDS", 10))))
 def test_a_random_scene(slosh, seed):
     scene = RandomScene(seed)
     print(scene.text())  # shown if the test fails

@@ -38,7 +38,7 @@ def calm_solids(trial: Trial) -> None:
     }
 
     axes = trial.plot("time (s)", "rms speed (% of √gH)")
-
+    calm = {}
     for name, (solids, distance) in settings.items():
         scene = tank_scene([LENGTH, width, 1.3], spacing, box([LENGTH, width, DEPTH]), DURATION, "y")
         run = trial.run(scene | ({"solid": solids} if solids else {}), name)
@@ -48,8 +48,13 @@ def calm_solids(trial: Trial) -> None:
         trial.require(f"{name}: highest rms speed, of sqrt(gH)", speed.max(), within=0.003)
         rise = run.stats["potential_energy"][-1] / run.stats["potential_energy"][0] - 1
         trial.require(f"{name}: rise of the surface", rise * DEPTH / spacing, within=0.15, unit="spacings")
+        calm[name] = speed[run.stats["time"] > 1].mean()
+        trial.state(f"{name}: rms speed after 1 s, of sqrt(gH)", calm[name])
         if not solids:
             continue
+        trial.require(
+            f"{name}: rms speed after 1 s over that in the box", calm[name] / calm["box"], 1.25, unit=""
+        )
 
         # The nearest particle centre, over each piece of the wetted surface that is 3 spacings long.
         position = run.snapshots[-1]["position"]
