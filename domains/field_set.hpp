@@ -27,7 +27,7 @@ struct Field {
 
 /// The persistent columns of some rows, as kernels see them.
 struct Rows {
-  static constexpr int most_columns = 8;
+  static constexpr int most_columns = 10;
   int columns = 0;
   int bytes[most_columns] = {};
   int stride[most_columns] = {};

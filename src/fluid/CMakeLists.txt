@@ -14,7 +14,8 @@ slosh_library(fluid
     boundary/solid_stages.cpp
     forces/self_gravity.cpp
     measure/wetted_area.cpp
-    pressure/cell_hierarchy.cpp pressure/free_bodies.cpp pressure/multigrid.cpp pressure/pressure_solver.cpp
+    pressure/cell_hierarchy.cpp pressure/compartments.cpp pressure/free_bodies.cpp pressure/multigrid.cpp
+    pressure/pressure_solver.cpp
   FUSED
     calibration.cpp fluid_model.cpp liquid.cpp liquid_stepper.cpp plain_stepper.cpp stepper.cpp
     boundary/boundary_particles.cpp boundary/walls.cpp

@@ -41,6 +41,11 @@ struct FluidScene {
   FlowScales scales;
 
   double support() const { return solver.support * spacing; }  ///< m
+  /// Whether solids may seal off some of the liquid. A free body may be a piston, which sets the level
+  /// itself.
+  bool may_have_compartments() const {
+    return !solver.is_plain() && !solids->solids.empty() && !solids->anything_floats();
+  }
   double particle_mass() const { return density * spacing * spacing * spacing; }
 };
 

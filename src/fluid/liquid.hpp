@@ -35,6 +35,10 @@ struct Liquid {
   Field<float> spray = persistent_unless_plain<float>("spray");
   Field<float> ordering_rate = persistent_unless_plain<float>("ordering_rate");
 
+  /// See Compartments.
+  Field<float> compartment =
+      scene.may_have_compartments() ? fields.persistent<float>("compartment") : Field<float>{};
+
   // From the search for neighbours on:
   /// The positions as the iterations move them, with a number that neighbours read: the last change of
   /// lambda, and later the pressure.

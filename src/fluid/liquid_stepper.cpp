@@ -95,7 +95,7 @@ class LiquidStepper final : public Stepper {
     kick_by_gravity(liquid_, plan);
     self_gravity_.kick(liquid_, plan);
     apply_published_forces(plan);
-    velocity_constraint_.apply(liquid_, inflow_, progress_.time, plan, is_first);
+    velocity_constraint_.apply(liquid_, inflow_, progress_, plan, is_first);
   }
 
   StepTotals reduce(const StepPlan& plan, unsigned requests) {

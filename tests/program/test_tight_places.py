@@ -7,7 +7,7 @@ import os
 
 import numpy as np
 import pytest
-from harness import scene_text
+from harness import assert_same_bits, scene_text
 
 SPACING, GRAVITY = 0.04, 9.81
 SEEDS = range(int(os.environ.get("SLOSH_SEEDS", 8)))
@@ -102,3 +102,27 @@ def test_a_slow_body_feels_the_momentum_that_it_gives(slosh, shape):
     gain = np.polyfit(*(stats[name][stats["time"] > 1] for name in ("time", "momentum_x")), 1)[0]
     assert gain > 0
     assert -probes["load_x"][probes["time"] > 1].mean() == pytest.approx(gain, rel=0.4)
+
+
+TWO_COMPARTMENTS = [box([0.6, 0.32, 0.6]), box([1.2, 0.32, 0.4], [0.68, 0, 0])]
+BULKHEAD, DECK = box([0.68, 1, 2], [0.6, -1, -1]), box([2, 1, 2], [0.6, -1, 0.4])
+KEEL = {"name": "keel", "kind": "pressure", "at": [1, 0.16, 0]}
+
+
+def test_a_sealed_compartment_beside_open_water_has_its_own_weight_for_pressure(slosh):
+    roll = {"kind": "sine", "rotate": [0, 2, 0], "period": 2}
+    whole = run(slosh, [1.2, 0.32, 1], TWO_COMPARTMENTS, [BULKHEAD, DECK], 3, [KEEL], motion=roll)
+    assert whole.table("probes.csv")["keel"][5:] == pytest.approx(1000 * GRAVITY * 0.4, rel=0.1)
+
+    scene = (whole.folder / "scene.toml").read_text()
+    slosh.run(scene, None, "--steps", 130, folder="parts", ranks=3)
+    assert_same_bits(slosh.run(scene, None, "--resume", folder="parts").snapshot(), whole.snapshot())
+
+
+def test_a_compartment_that_opens_takes_the_pressure_of_the_water_beside_it(slosh):
+    slosh.write("gate.csv", "time,z\n" + "".join(f"{t / 10},{0.01 * min(t, 25)}\n" for t in range(41)))
+    gate = BULKHEAD | {"min": [0.6, -1, -0.05]}
+    gate["motion"] = {"kind": "table", "file": str(slosh.folder / "gate.csv")}
+    keel = run(slosh, [1.2, 0.32, 1], TWO_COMPARTMENTS, [gate, DECK], 4, [KEEL]).table("probes.csv")
+    assert keel["keel"][keel["time"] < 0.4][5:] == pytest.approx(1000 * GRAVITY * 0.4, rel=0.1)
+    assert keel["keel"][keel["time"] > 3.5].mean() == pytest.approx(1000 * GRAVITY * 0.58, rel=0.1)

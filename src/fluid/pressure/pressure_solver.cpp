@@ -1,6 +1,7 @@
 #include "fluid/pressure/pressure_solver.hpp"
 
 #include "domains/device/exact_sums.hpp"
+#include "fluid/pressure/compartments.hpp"
 
 namespace slosh {
 namespace {
@@ -53,18 +54,9 @@ Extent measure_extent(const Liquid& liquid, const PressureEquation& equation, do
           from_ordered_bits(reduced.maxima[coordinate])};
 }
 
-/// Liquid that fills a closed tank has no level of pressure, and its volume cannot change. So the mean of
-/// the residual goes, and the lowest pressure counts as that of the air.
-void fix_level(Liquid& liquid, float* residual, const Extent& extent) {
-  float* pressure = liquid.fields[liquid.pressure];
-  const auto mean = static_cast<float>(extent.mean_residual);
-  const auto lowest = static_cast<float>(extent.lowest_pressure);
-  for_each_index(
-      "fix_pressure_level", liquid.fields.size(), KOKKOS_LAMBDA(int row) {
-        residual[row] -= mean;
-        pressure[row] -= lowest;
-      });
-}
+struct EveryRow {
+  SLOSH_FN bool operator()(int /*row*/) const { return true; }
+};
 
 /// The vectors of the iteration, a value for each row. z is the newest guess, and d the last direction.
 struct Vectors {
@@ -139,12 +131,15 @@ void PressureSolver::precondition(Liquid& liquid, const Laplacian& matrix, const
 
 int PressureSolver::solve(Liquid& liquid, const Laplacian& matrix, const Kick& kick,
                           const Tolerance& tolerance, const Workspace& workspace, FreeBodies& bodies) {
-  // A residual of this size would change the liquid's volume by all of it in a step.
-  const double full_residual = double{kick.pascals} * kick.spacing / kick.time;
+  const double full_residual = kick.full_residual();
   const Extent extent = measure_extent(liquid, matrix.rows, full_residual);
   // A run that has turned non-finite is reported at the end of the step.
   if (!(extent.largest_residual > 1e-14 * full_residual && extent.largest_residual < HUGE_VAL)) return 0;
-  if (!extent.meets_air) fix_level(liquid, matrix.rows.residual, extent);
+  if (!extent.meets_air) {
+    fix_level(liquid.fields.size(), matrix.rows.residual, liquid.fields[liquid.pressure],
+              static_cast<float>(extent.mean_residual), static_cast<float>(extent.lowest_pressure),
+              EveryRow{});
+  }
   multigrid_.prepare(liquid.domain, liquid.fields,
                      {matrix.rows.bulk, matrix.rows.air_weight, matrix.compliance, extent.coordinate});
 

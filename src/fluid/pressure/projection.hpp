@@ -30,6 +30,9 @@ struct Kick {
   bool returns_volume = true;
 
   Kick(const FluidScene& scene, const Lattice& lattice, const StepPlan& plan);
+
+  /// Pa; a residual of this size would change the liquid's volume by all of it in a step.
+  double full_residual() const { return double{pascals} * spacing / time; }
 };
 
 /// What each particle finds of the flow round it. Ghosts need the first three.

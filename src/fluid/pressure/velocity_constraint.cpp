@@ -90,18 +90,19 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
   return {flow, equation};
 }
 
-void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan,
-                               bool is_first) {
+void VelocityConstraint::apply(Liquid& liquid, const Inflow& inflow, const Progress& progress,
+                               const StepPlan& plan, bool is_first) {
   const Surroundings around = surroundings_of(liquid, inflow);
   Kick kick(liquid.scene, liquid.lattice, plan);
   kick.returns_volume = !is_first;
-  bodies_.look_ahead(liquid, time, plan);
+  bodies_.look_ahead(liquid, progress.time, plan);
   const Columns columns = set_up_equation(liquid, around, kick);
   const LocalFlow& flow = columns.flow;
 
   // The solve works in the two columns that are no longer needed.
   const PressureSolver::Workspace workspace{reinterpret_cast<Point*>(flow.roughness),
                                             reinterpret_cast<float*>(flow.outward)};
+  compartments_.fix_levels(liquid, around, kick, columns.equation, progress.steps, workspace.points);
   // What a solve leaves is still there in the next step, so it can be rough. The first has no such past, and
   // finds the pressure of liquid that already bears its weight.
   const PressureSolver::Tolerance tolerance{is_first ? 1e-3 : 0.3,

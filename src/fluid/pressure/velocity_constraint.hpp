@@ -5,7 +5,9 @@
 // solve finds only a change. This is an approximate projection (Cummins and Rudman 1999), with gradients
 // that are exact for linear fields. docs/method.md has the equations.
 
+#include "fluid/pressure/compartments.hpp"
 #include "fluid/pressure/pressure_solver.hpp"
+#include "particles/model.hpp"
 
 namespace slosh {
 
@@ -15,9 +17,10 @@ class VelocityConstraint {
   VelocityConstraint(const FluidScene& scene, const Communicator& comm)
       : bodies_(scene), solver_(scene, comm) {}
 
-  /// Turns `velocity`, which gravity and the like have kicked, into that of the step from `time` on. Sets
-  /// `pressure`, `density` and the Ordering. The first solve starts from no pressure.
-  void apply(Liquid& liquid, const Inflow& inflow, double time, const StepPlan& plan, bool is_first);
+  /// Turns `velocity`, which gravity and the like have kicked, into that of the step from `progress.time` on.
+  /// Sets `pressure`, `density` and the Ordering. The first solve starts from no pressure.
+  void apply(Liquid& liquid, const Inflow& inflow, const Progress& progress, const StepPlan& plan,
+             bool is_first);
   /// Sets only `density` and the Ordering. It spoils `velocity`.
   void classify(Liquid& liquid, const StepPlan& plan);
 
@@ -34,6 +37,7 @@ class VelocityConstraint {
   Columns set_up_equation(Liquid& liquid, const Surroundings& around, const Kick& kick);
 
   FreeBodies bodies_;
+  Compartments compartments_;
   PressureSolver solver_;
   Buffer<Quad> records_{"local_flow"};
   Buffer<float> numbers_{"local_flow"};
