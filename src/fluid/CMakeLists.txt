@@ -11,18 +11,17 @@ slosh_library(fluid_scene
 slosh_library(fluid
   SOURCES
     motion.cpp tank_frame.cpp
-    boundary/solid_stages.cpp
+    boundary/boundary_particles.cpp boundary/solid_stages.cpp
     forces/self_gravity.cpp
-    measure/wetted_area.cpp
+    measure/loads.cpp measure/probing.cpp measure/statistics.cpp measure/wetted_area.cpp
     pressure/cell_hierarchy.cpp pressure/compartments.cpp pressure/free_bodies.cpp pressure/multigrid.cpp
-    pressure/pressure_solver.cpp
+    pressure/pressure_solver.cpp pressure/velocity_constraint.cpp
   FUSED
     calibration.cpp fluid_model.cpp liquid.cpp liquid_stepper.cpp plain_stepper.cpp stepper.cpp
-    boundary/boundary_particles.cpp boundary/walls.cpp
+    boundary/walls.cpp
     forces/cohesion.cpp forces/published_forces.cpp forces/surface_tension.cpp forces/viscosity.cpp forces/xsph.cpp
-    measure/loads.cpp measure/probing.cpp measure/statistics.cpp
     pressure/density_constraint.cpp pressure/divergence.cpp pressure/laplacian.cpp pressure/local_flow.cpp
-    pressure/pressure_gradient.cpp pressure/velocity_constraint.cpp
+    pressure/pressure_gradient.cpp
     start/settling.cpp
   PUBLIC slosh::flow slosh::fluid_scene slosh::gravity slosh::neighbors slosh::solids
   PRIVATE Kokkos::kokkos)

@@ -224,7 +224,4 @@ def test_a_column_that_falls_into_a_wedge_gains_no_energy(slosh, degrees, is_def
     energy = stats["kinetic_energy"] + stats["potential_energy"]
     # What comes back after the impact was stored in the liquid's compression.
     assert np.max(energy - np.minimum.accumulate(energy)) < 0.1 * energy[0]
-    gain = energy.max() / energy[0] - 1
-    if is_default and 0.001 <= gain < 0.005:
-        pytest.xfail(f"gains {gain:.2%} of energy; the limit is 0.1%")
-    assert gain < 0.001
+    assert energy.max() / energy[0] - 1 < 0.001

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "bodies/bodies.hpp"
+#include "fluid/boundary/contacts.hpp"
 #include "fluid/measure/load_slots.hpp"
 #include "solids/sweep.hpp"
 
@@ -28,6 +30,18 @@ struct SolidPushes {
     if (surface < face_count) return tank.arm(point);
     const Obstacle& obstacle = obstacles.all[surface - face_count];
     return obstacle.moment_origin.arm(point - obstacles.periods_from(obstacle, point));
+  }
+
+  /// Adds a `change` of a free body's motion to the velocity of a contact at `point`, and gives the part of
+  /// it along the normal, in m/s.
+  SLOSH_FN double speed_up(PackContacts::Plane& plane, int which, const Vec3d& point,
+                           const Twist& change) const {
+    const int surface = plane.surface[which];
+    const Vec3d lever =
+        arm(surface, point).as<double>() * obstacles.all[surface - face_count].moment_origin.lever;
+    const Vec3d faster = change.velocity + cross(change.spin, lever);
+    set_lane(plane.velocity, which, lane_of(plane.velocity, which).as<double>() + faster);
+    return dot(lane_of(plane.normal, which).as<double>(), faster);
   }
 
   /// See `sweep`. Nothing is recorded for a ghost, whose `row` is negative.

@@ -62,11 +62,12 @@ SLOSH_FN Vector gap_drag(const Surroundings& around, const NearWalls& near, cons
   constexpr float coefficient = 0.15F;  // a third of it lets a wedge of 3 degrees gain energy
   Vector sum{};
   if (!any(neighborhood.narrow > 0.0F)) return sum;
+  const Real pinched = ramp(neighborhood.walled, 0.3F, 0.42F);  // under a spacing wide
   near.for_each(at, [&](const WallPatch& wall) {
     const Vector sliding = sliding_along(wall, velocity);
     const Real area = WallFace(wall, around.units).area;
-    const Real rate = coefficient * neighborhood.confined * area * length(sliding) / kick.spacing +
-                      neighborhood.narrow * ramp(area, 0, 0.25F) * subgrid.frequency;
+    const Real touch = neighborhood.narrow * max(area, ramp(area, 0, 0.25F));
+    const Real rate = touch * (coefficient * length(sliding) / kick.spacing + pinched * subgrid.frequency);
     const Vector change = sliding * -min(rate * kick.time, splat(0.25F));
     sum += change;
     near.record(wall.face, change * splat(kick.ticks_per_speed));

@@ -67,12 +67,8 @@ void move_contacts(const Liquid& liquid, const Twist* changes, double dt) {
         packs[slot].for_each([&](PackContacts::Plane& plane, int which, int row) {
           const int solid = plane.surface[which] - face_count;
           if (solid < 0 || !pushes.obstacles.all[solid].floats) return;
-          const Vec3d arm = pushes.arm(face_count + solid, position[row]).as<double>() *
-                            pushes.obstacles.all[solid].moment_origin.lever;
-          const Vec3d faster = changes[solid].velocity + cross(changes[solid].spin, arm);
-          set_lane(plane.velocity, which, lane_of(plane.velocity, which).as<double>() + faster);
-          lane(plane.distance, which) -= static_cast<float>(
-              dot(lane_of(plane.normal, which).as<double>(), faster) * dt * pushes.ticks_per_metre);
+          const double closing = pushes.speed_up(plane, which, position[row], changes[solid]);
+          lane(plane.distance, which) -= static_cast<float>(closing * dt * pushes.ticks_per_metre);
         });
       });
 }

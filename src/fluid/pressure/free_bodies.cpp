@@ -63,16 +63,12 @@ void speed_up(const Liquid& liquid, const Twist* changes, double pascals_per_spe
   const SolidPushes pushes = liquid.solid_pushes();
   for_each_index(
       "speed_up_contacts", liquid.contact_count, KOKKOS_LAMBDA(int slot) {
-        for_each_free_face(
-            packs[slot], pushes.obstacles,
-            [&](PackContacts::Plane& plane, int which, int row, int solid, float area) {
-              const Vec3d arm = pushes.arm(face_count + solid, position[row]).as<double>() *
-                                pushes.obstacles.all[solid].moment_origin.lever;
-              const Vec3d faster = changes[solid].velocity + cross(changes[solid].spin, arm);
-              set_lane(plane.velocity, which, lane_of(plane.velocity, which).as<double>() + faster);
-              residual[row] += static_cast<float>(pascals_per_speed * area *
-                                                  dot(lane_of(plane.normal, which).as<double>(), faster));
-            });
+        for_each_free_face(packs[slot], pushes.obstacles,
+                           [&](PackContacts::Plane& plane, int which, int row, int solid, float area) {
+                             const double closing =
+                                 pushes.speed_up(plane, which, position[row], changes[solid]);
+                             residual[row] += static_cast<float>(pascals_per_speed * area * closing);
+                           });
       });
 }
 

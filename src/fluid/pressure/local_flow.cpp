@@ -112,7 +112,9 @@ void measure_local_flow(const Surroundings& around, const Tiles& tiles, const Ki
         const Subgrid subgrid(kick, gradient, last_gradient, neighborhood.surface, near_surface);
 
         // The velocity but for pressure. A particle that has been shifted takes that of its new place.
-        Vector change = kicked - velocity + gradient * load(liquid.shift, first) * neighborhood.bulk;
+        const Vector remapped = gradient * load(liquid.shift, first) * neighborhood.bulk;
+        if (flow.remapped != nullptr) store(flow.remapped, first, remapped);
+        Vector change = kicked - velocity + remapped;
         change += gap_drag(around, near, self.at, kick, neighborhood, subgrid, velocity);
         const Vector free_of_stress = gradient.transposed() * neighborhood.pair_gap * splat(-kick.diffusion);
         if (kick.substeps > 1) {

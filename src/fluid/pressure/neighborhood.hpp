@@ -182,7 +182,7 @@ struct Neighborhood {
     const Real open = 1.0F - narrow * max(ramp(density, 0.85F, 0.9F), ramp(walled, 0.38F, 0.46F));
     const Real sparse = ramp(lack, 1.35F, 1.95F);
     const Real thin = open * sparse;
-    compliance = 0.5F * (sparse - thin);
+    compliance = 0.05F * (sparse - thin);  // with much more, a column bounces out of a wedge
     bulk = 1.0F - open * ramp(lack, 1.95F, 2.5F);
     surface = max(open * lopsided * missing, thin);
     air_face = gap * surface;

@@ -74,7 +74,8 @@ void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& 
         store(velocity, first, load(velocity, first) - gradient / splat(kick.pascals));
 
         if (!around.walls.accumulator.is_open()) return;
-        store(pushes, first, gradient * splat(-kick.ticks_per_speed / kick.pascals));
+        store(pushes, first,
+              (load(flow.remapped, first) - gradient / splat(kick.pascals)) * splat(kick.ticks_per_speed));
         const Real curvature = solid_curvature(around, near, first, self.at, points);
         near.for_each(self.at, [&](const WallPatch& wall) {
           const WallFace face(wall, around.units);

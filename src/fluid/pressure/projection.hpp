@@ -45,6 +45,8 @@ struct LocalFlow {
   float* air_pressure;      ///< Pa; just below the surface
   float* was_near_surface;  ///< see Neighborhood
   float* density;           ///< over the rest density
+  /// m/s that a shifted particle has taken from its new place; null unless loads are wanted.
+  Vec3f* remapped = nullptr;
 };
 
 /// The rows of the equation for the change of pressure.
@@ -92,7 +94,7 @@ void limit_suction(const Tiles& tiles, const Kick& kick, const LocalFlow& flow, 
                    Point* points);
 
 /// Kicks `velocity` by the pressure in `points`, and records the loads on the walls. If those are wanted it
-/// also writes `pushes`, the ticks that the kick is worth.
+/// also writes `pushes`, the ticks that the kick and `flow.remapped` are worth.
 void apply_pressure(const Surroundings& around, const Tiles& tiles, const Kick& kick, const Point* points,
                     const LocalFlow& flow, Vec3f* velocity, Vec3f* pushes);
 

@@ -54,6 +54,7 @@ VelocityConstraint::Columns VelocityConstraint::set_up_equation(Liquid& liquid, 
   float* numbers = numbers_.reserve(2 * rows);
   LocalFlow flow{records, records + rows, records + 2 * rows,    fields[liquid.smooth_approach],
                  numbers, numbers + rows, fields[liquid.density]};
+  if (liquid.load_sums.view().is_open()) flow.remapped = remapped_.reserve(rows);
   const PressureEquation equation{fields[liquid.residual], fields[liquid.air_weight],
                                   fields[liquid.inverse_pressure_diagonal], fields[liquid.bulk]};
   const Point* points = fields[liquid.points];

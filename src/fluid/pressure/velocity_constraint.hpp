@@ -41,6 +41,7 @@ class VelocityConstraint {
   PressureSolver solver_;
   Buffer<Quad> records_{"local_flow"};
   Buffer<float> numbers_{"local_flow"};
+  Buffer<Vec3f> remapped_{"remapped"};
   Buffer<Quad> substep_velocity_{"substep_velocity"};
   Buffer<Vec3f> substep_terms_{"substep_terms"};
   int iterations_ = 0;
