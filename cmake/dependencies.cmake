@@ -7,11 +7,17 @@ if(SLOSH_REQUIRE_CUDA AND NOT "CUDA" IN_LIST Kokkos_DEVICES)
   unset(Kokkos_DIR CACHE)
   message(FATAL_ERROR "The Kokkos in ${found} lacks CUDA. Set Kokkos_ROOT to a CUDA build of Kokkos 4 or later.")
 endif()
+foreach(device HIP SYCL OPENMPTARGET OPENACC)
+  if(device IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} is built for ${device}, which slosh does not support. "
+      "Set Kokkos_ROOT to one for OpenMP or CUDA, in a new build folder.")
+  endif()
+endforeach()
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
+if(NOT (HDF5_IS_PARALLEL OR HDF5_PROVIDES_PARALLEL))  # the second is HDF5 2's name
   message(FATAL_ERROR "slosh needs parallel HDF5, but found a serial one in ${HDF5_INCLUDE_DIRS}. Set HDF5_ROOT.")
 endif()

@@ -8,4 +8,7 @@ slosh_library(domains
   PRIVATE Kokkos::kokkos)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   target_compile_definitions(slosh_domains PUBLIC SLOSH_CUDA)  # for backend.hpp
+  if("IMPL_CUDA_MALLOC_ASYNC" IN_LIST Kokkos_OPTIONS)  # the default of Kokkos 4.2 to 4.4
+    target_compile_definitions(slosh_domains PUBLIC SLOSH_CUDA_MALLOC_ASYNC)
+  endif()
 endif()

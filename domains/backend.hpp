@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 
 #ifdef SLOSH_CUDA
@@ -76,7 +77,16 @@ namespace backend {
 
 /// Whether MPI says that it can reach the GPU's memory. MPI must be running.
 inline bool mpi_supports_gpu() {
-#if defined(SLOSH_CUDA) && (defined(OMPI_HAVE_MPI_EXT_CUDA) || defined(MPIX_GPU_SUPPORT_CUDA))
+#if !defined(SLOSH_CUDA) || defined(SLOSH_CUDA_MALLOC_ASYNC)
+  return false;  // Cray MPICH and older UCX cannot share what cudaMallocAsync gives, whatever they say
+#elif defined(MPIX_GPU_SUPPORT_CUDA)
+#ifdef CRAY_MPICH_VERSION
+  const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+  if (enabled == nullptr || std::string(enabled) != "1") return false;
+#endif
+  int supported = 0;  // MPIX_Query_cuda_support fails an assertion in MPICH 3.4
+  return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported) == MPI_SUCCESS && supported != 0;
+#elif defined(OMPI_HAVE_MPI_EXT_CUDA)
   return MPIX_Query_cuda_support() != 0;
 #else
   return false;

@@ -30,7 +30,9 @@ Handle file_access() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // Our files never change once they have their names, and parallel file systems often have no locks.
+#if H5_VERS_MAJOR != 1 || H5_VERS_MINOR != 12 || H5_VERS_RELEASE != 0  // which lacks the call
   checked(H5Pset_file_locking(access, false, true));
+#endif
   return access;
 }
 

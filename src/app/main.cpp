@@ -50,10 +50,11 @@ void add_run(CLI::App& program, Action& action) {
           [=](const std::string& text) {
             options->walltime = seconds_from_clock(text);
             if (!options->walltime)
-              throw CLI::ValidationError("--walltime", "expected [D-]HH:MM:SS, not " + text);
+              throw CLI::ValidationError("--walltime",
+                                         "expected minutes, MM:SS, HH:MM:SS or D-HH[:MM[:SS]], not " + text);
           },
           "Checkpoint and stop within this time")
-      ->type_name("[D-]HH:MM:SS");
+      ->type_name("TIME");
   command.add_option("--catalyst", "Run a ParaView Catalyst script as the run goes")
       ->type_name("SCRIPT.py")
       ->take_all()

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <regex>
 
 namespace slosh {
 
@@ -35,13 +36,17 @@ std::string clock_text(double seconds) {
 }
 
 std::optional<double> seconds_from_clock(const std::string& text) {
-  if (text.find_first_not_of("0123456789:-") != std::string::npos || std::ranges::count(text, '-') > 1)
-    return {};
-  const std::string with_days = text.find('-') == std::string::npos ? "0-" + text : text;
-  int days = 0, hours = 0, minutes = 0, seconds = 0, length = 0;
-  std::sscanf(with_days.c_str(), "%6d-%6d:%2d:%2d%n", &days, &hours, &minutes, &seconds, &length);
-  if (length != std::ssize(with_days) || minutes > 59 || seconds > 59) return {};
-  return ((days * 24.0 + hours) * 60 + minutes) * 60 + seconds;
+  if (text == "UNLIMITED" || text == "INFINITE") return HUGE_VAL;
+  static const std::regex with_days(R"((\d{1,6})-(\d{1,6})(?::([0-5]?\d)(?::([0-5]?\d))?)?)");
+  static const std::regex with_hours(R"(()(\d{1,6}):([0-5]?\d):([0-5]?\d))");
+  static const std::regex with_minutes(R"(()()(\d{1,8})(?::([0-5]?\d))?)");
+  for (const std::regex& form : {with_days, with_hours, with_minutes}) {
+    std::smatch parts;
+    if (!std::regex_match(text, parts, form)) continue;
+    const auto part = [&](int which) { return std::stod("0" + parts.str(which)); };
+    return ((part(1) * 24 + part(2)) * 60 + part(3)) * 60 + part(4);
+  }
+  return {};
 }
 
 void say(const Communicator& comm, std::string_view line) {

@@ -16,7 +16,7 @@ std::string count_text(double count, std::string_view noun);
 std::string bytes_text(double bytes);
 /// As "2-01:00:59".
 std::string clock_text(double seconds);
-/// The reverse, for [D-]HH:MM:SS.
+/// The reverse, for Slurm's forms: M, M:S, H:M:S, D-H, D-H:M, D-H:M:S and UNLIMITED.
 std::optional<double> seconds_from_clock(const std::string& text);
 
 /// Prints a line on the root, at once.

@@ -19,9 +19,14 @@ TEST(Text, Amounts) {
 TEST(Text, Clock) {
   EXPECT_EQ(seconds_from_clock("48:00:05"), 172805);
   EXPECT_EQ(seconds_from_clock("2-01:00:59"), 176459);
+  EXPECT_EQ(seconds_from_clock("90"), 5400);
+  EXPECT_EQ(seconds_from_clock("59:30"), 3570);
+  EXPECT_EQ(seconds_from_clock("1-2"), 93600);
+  EXPECT_EQ(seconds_from_clock("1-2:03"), 93780);
+  EXPECT_EQ(seconds_from_clock("UNLIMITED"), HUGE_VAL);
   EXPECT_EQ(clock_text(176459), "2-01:00:59");
   for (const char* text :
-       {"", "90", "10:00", "1:60:00", "-1:00:00", "1-2-3:00:00", "1:00:00:00", "1:00:00s"}) {
+       {"", "1.5", "10:60", "1-", "1:60:00", "-1:00:00", "1-2-3:00:00", "1:00:00:00", "1:00:00s"}) {
     EXPECT_FALSE(seconds_from_clock(text)) << text;
   }
 }
@@ -61,6 +66,8 @@ TEST_F(Limits, ComeFromAnyGroupAbove) {
   write("sys/fs/cgroup/cpu.max", "250000 100000\n");
   EXPECT_EQ(limits.memory_bytes(), 5000);
   EXPECT_EQ(limits.cpu_quota(), 2.5);
+  write("sys/fs/cgroup/job/step/memory.high", "3000\n");
+  EXPECT_EQ(limits.memory_bytes(), 3000);
 }
 
 TEST_F(Limits, ComeFromVersionOneToo) {

@@ -62,7 +62,7 @@ def test_a_bad_scene_is_named_by_file_line_and_key(slosh, old, new, expected):
         (["run"], "scene is required"),
         (["walk"], "walk"),
         (["run", DAM_BREAK, "--steps", "-1"], "--steps"),
-        (["run", DAM_BREAK, "--walltime", "90"], "[D-]HH:MM:SS"),
+        (["run", DAM_BREAK, "--walltime", "90s"], "HH:MM:SS"),
         (["run", DAM_BREAK, "--set", "fluid.spacng=1"], "--set fluid.spacng: unknown key"),
         (["run", DAM_BREAK, "--set", "fluid.spacing"], "KEY=VALUE"),
         (["bench", "fastest"], "no benchmark 'fastest'"),

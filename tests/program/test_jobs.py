@@ -125,3 +125,29 @@ def test_a_strong_study_is_submitted(slosh, slurm):
     wait_for(lambda: not slurm("squeue", "--noheader"), pause=0.2)
     figures = [[run.summary[key] for key in ("ranks", "threads", "particles", "steps")] for run in runs]
     assert figures == [[2, 1, 512, 3], [2, 2, 512, 3]]
+
+
+def test_the_pbs_script_submits_itself_until_the_run_has_finished(slosh):
+    script = (ROOT / "jobs/pbs.sh").read_text().replace("walltime=03:55:00", "walltime=0")
+    slosh.write("pbs.sh", script)
+    slosh.write("nodes", "localhost\nlocalhost\n")
+    slosh.write("qsub", '#!/bin/sh\necho "$@" >> submitted\n').chmod(0o755)
+    slosh.write("tank.toml", DAM_BREAK.read_text().replace("spacing = 0.02", "spacing = 0.1"))
+    job = {
+        "PBS_O_WORKDIR": str(slosh.folder),
+        "PBS_O_PATH": f"{slosh.folder}:{os.path.dirname(PROGRAM)}",
+        "PBS_NODEFILE": str(slosh.folder / "nodes"),
+        "OMP_NUM_THREADS": "1",
+        "SCENE": "tank.toml",
+        "DIR": "run",
+    }
+
+    def start():
+        return subprocess.run(["bash", slosh.folder / "pbs.sh"], env=environment(job), timeout=120).returncode
+
+    assert start() == 75
+    slosh.write("pbs.sh", script.replace("walltime=0 ", "walltime=10 "))
+    assert start() == 0
+    assert (slosh.folder / "submitted").read_text() == "-v SCENE,DIR pbs.sh\n"
+    summary = Run(slosh.folder / "run").summary
+    assert (summary["status"], summary["ranks"]) == ("finished", 2)

@@ -25,7 +25,7 @@ std::filesystem::path parent_process() { return "/proc/" + std::to_string(getppi
 }  // namespace
 
 bool is_first_process() {
-  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
     if (const char* rank = std::getenv(variable)) return std::string_view(rank) == "0";
   }
   return true;

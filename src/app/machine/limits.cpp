@@ -43,7 +43,8 @@ double SystemLimits::memory_bytes() const {
     if (word == "MemAvailable:" && figures >> bytes) bytes *= 1024;
   }
   for (const fs::path& group : control_groups(root_, "memory")) {
-    bytes = std::min({bytes, limit_in(group / "memory.max"), limit_in(group / "memory.limit_in_bytes")});
+    bytes = std::min({bytes, limit_in(group / "memory.max"), limit_in(group / "memory.high"),
+                      limit_in(group / "memory.limit_in_bytes")});
   }
   return bytes;
 }
