@@ -18,6 +18,10 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-if(NOT (HDF5_IS_PARALLEL OR HDF5_PROVIDES_PARALLEL))  # the second is HDF5 2's name
+# CMake's own HDF5_IS_PARALLEL is false for HDF5 2.
+find_file(hdf5_settings NAMES H5pubconf-64.h H5pubconf.h  # Fedora's H5pubconf.h only includes the first
+  PATHS ${HDF5_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+file(STRINGS ${hdf5_settings} hdf5_is_parallel REGEX "^#define H5_HAVE_PARALLEL ")
+if(NOT hdf5_is_parallel)
   message(FATAL_ERROR "slosh needs parallel HDF5, but found a serial one in ${HDF5_INCLUDE_DIRS}. Set HDF5_ROOT.")
 endif()

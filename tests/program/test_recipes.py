@@ -60,6 +60,14 @@ def add_force(recipe):
     recipe.insert("src/fluid/solver_settings.cpp", key, "solver.vorticity =")
 
 
+def add_probe(recipe):
+    recipe.insert("src/probes/probe.hpp", "speed, ", "force, torque")
+    recipe.insert("src/probes/probe.cpp", '"speed", ', '"force", "torque"')
+    recipe.insert("src/probes/probe.cpp", "kind == ProbeKind::speed || ", "kind == ProbeKind::level ||")
+    value = "if (probe.kind == ProbeKind::speed) return {norm(sample.velocity)};\n"
+    recipe.insert("src/probes/sampling.cpp", value, "if (probe.kind == ProbeKind::pressure)")
+
+
 def add_shape(recipe):
     """An upright capsule: all within `half_size.x` of the z axis between `-half_size.y` and `half_size.y`."""
     recipe.insert("src/geometry/primitive.hpp", "capsule, ", "mesh };")
@@ -121,6 +129,7 @@ def add_benchmark(recipe):
 RECIPES = {
     "field": add_field,
     "force": add_force,
+    "probe": add_probe,
     "shape": add_shape,
     "output": add_output,
     "benchmark": add_benchmark,
@@ -186,6 +195,17 @@ def test_a_field_a_force_and_an_output_hold_across_ranks_and_a_restart(extended)
 
     without = extended.run(DAM_BREAK, settings | {"solver.attraction": 0}, "--steps", 6)
     assert whole.snapshot()["position"][:, 0].max() < without.snapshot()["position"][:, 0].max()
+
+
+def test_a_probe_gets_its_column(extended):
+    probes = ", ".join(
+        f"{{name = '{kind}', kind = '{kind}', at = [0.9, 0.5, 0.2]}}" for kind in ("speed", "velocity")
+    )
+    table = extended.run(DAM_BREAK, SMALL | {"probe": f"[{probes}]"}).table("probes.csv")
+    assert table["speed"][-1] > 0.5
+    assert table["speed"] == pytest.approx(
+        np.linalg.norm([table[f"velocity_{axis}"] for axis in "xyz"], axis=0)
+    )
 
 
 def test_a_shape_serves_fills_solids_and_pictures(extended):
