@@ -57,8 +57,9 @@ class Host {
   virtual void notify(const std::string& text) const = 0;
 };
 
-/// One way to reach ParaView. Making one starts the scripts, and throws an InputError if one of them fails.
-/// After that no failure of theirs is thrown. Everything is collective, destruction too.
+/// One way to reach ParaView. Making one throws an InputError if ParaView cannot start or, with the plugin,
+/// if a script cannot; Catalyst 2 loads scripts only in the first visit. After that no failure is thrown.
+/// Everything is collective, destruction too.
 class Adaptor {
  public:
   virtual ~Adaptor() = default;

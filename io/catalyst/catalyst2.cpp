@@ -5,6 +5,7 @@
 #include <catalyst.hpp>
 #include <cstdlib>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "domains/error.hpp"
@@ -26,6 +27,9 @@ options = catalyst.Options()
 options.EnableCatalystLive = 1
 options.CatalystLiveURL = "{2}"
 )";
+
+/// What ParaView answers from 5.13 on, at every call, once it has dropped a script. It still runs the others.
+constexpr int status_script_failed = 102;
 
 /// Points `node` at one component of an array, which is not copied.
 void lend(Node node, HostArray& array, int component) {
@@ -67,12 +71,24 @@ void describe(Node mesh, Channel& channel) {
   }
 }
 
+/// The first value of a field in any mesh at or below `node`. ParaView 6.1 nests its results two levels
+/// deeper than earlier versions.
+std::optional<double> find_value(const Node& node, const std::string& field) {
+  if (const std::string path = "fields/" + field + "/values"; node.has_path(path))
+    return node[path].to_float64();
+  for (conduit_index_t k = 0; k < node.number_of_children(); ++k) {
+    if (const std::optional<double> value = find_value(node.child(k), field)) return value;
+  }
+  return std::nullopt;
+}
+
 class Catalyst2Adaptor : public Adaptor {
  public:
   Catalyst2Adaptor(const Setup& setup, Host& host) : host_(host), comm_(setup.comm) {
     Node node;
     std::vector<std::filesystem::path> scripts = setup.scripts;
     if (setup.live) scripts.push_back(prepare_live(setup, node));
+    script_count_ = scripts.size();
     for (std::size_t k = 0; k < scripts.size(); ++k) {
       Node script = node[fmt::format("catalyst/scripts/script{}", k)];
       script["filename"].set(scripts[k].string());
@@ -107,23 +123,31 @@ class Catalyst2Adaptor : public Adaptor {
   /// The API cannot say whether a script is due, so each visit hands the data over.
   void visit() override {
     if (failed_) return;
+    Node& node = visit_.emplace();
     channels_ = host_.channels();
-    Node node;
     node["catalyst/state/timestep"].set(static_cast<conduit_int64>(host_.step()));
     node["catalyst/state/time"].set(host_.time());
     for (Channel& channel : channels_) {
       node["catalyst/channels/" + channel.name + "/type"].set("mesh");
       describe(node["catalyst/channels/" + channel.name + "/data"], channel);
     }
-    failed_ = comm_.sum(catalyst_execute(conduit_cpp::c_node(&node)) == catalyst_status_ok ? 0 : 1) > 0;
-    if (failed_) {
-      host_.notify(fmt::format("Catalyst 2 failed at step {}; the run goes on without it", host_.step()));
-    } else if (!shown_.empty()) {
-      steer();
-    }
+    take_status(catalyst_execute(conduit_cpp::c_node(&node)));
+    if (!failed_ && !shown_.empty()) steer();
   }
 
  private:
+  void take_status(int status) {
+    if (comm_.sum(status == catalyst_status_ok ? 0 : 1) == 0) return;
+    // A script that only some ranks have dropped would leave the others waiting for them.
+    failed_ = script_count_ == 1 || comm_.sum(status == status_script_failed ? 0 : 1) > 0;
+    if (failed_) {
+      host_.notify(fmt::format("Catalyst 2 failed at step {}; the run goes on without it", host_.step()));
+    } else if (!std::exchange(told_of_script_, true)) {
+      host_.notify(fmt::format("a Catalyst script failed at step {}, as ParaView reports; the others go on",
+                               host_.step()));
+    }
+  }
+
   /// Writes the script of the live link, and the definition of the source that steers.
   std::filesystem::path prepare_live(const Setup& setup, Node& node) {
     shown_ = host_.steerable();
@@ -145,10 +169,15 @@ class Catalyst2Adaptor : public Adaptor {
   void steer() {
     Node results;
     const bool answered = catalyst_results(conduit_cpp::c_node(&results)) == catalyst_status_ok;
+    const Node source = results[fmt::format("catalyst/{}", steering_name)];
     std::vector<double> values(shown_.size());
     for (std::size_t k = 0; k < values.size() && comm_.is_root(); ++k) {
-      const std::string path = fmt::format("catalyst/{}/fields/{}/values", steering_name, shown_[k].first);
-      values[k] = answered && results.has_path(path) ? *results[path].as_float64_ptr() : shown_[k].second;
+      const std::optional<double> value = answered ? find_value(source, shown_[k].first) : std::nullopt;
+      values[k] = value.value_or(shown_[k].second);
+      if (!value && !std::exchange(told_of_steering_, true)) {
+        host_.notify(
+            fmt::format("Catalyst 2 returns no value of {}, so steering has no effect", shown_[k].first));
+      }
     }
     comm_.sum(values);
     for (std::size_t k = 0; k < values.size(); ++k) {
@@ -159,9 +188,14 @@ class Catalyst2Adaptor : public Adaptor {
 
   Host& host_;
   Communicator comm_;
-  std::vector<Channel> channels_;  ///< ParaView may read them until the next visit
-  NamedValues shown_;              ///< what a live client sees; empty without a live link
+  // ParaView copies neither, and may read them until the next visit, or as it finalizes.
+  std::vector<Channel> channels_;
+  std::optional<Node> visit_;
+  NamedValues shown_;  ///< what a live client sees; empty without a live link
+  std::size_t script_count_ = 0;
   bool failed_ = false;
+  bool told_of_script_ = false;
+  bool told_of_steering_ = false;
 };
 
 }  // namespace

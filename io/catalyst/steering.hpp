@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "domains/named_values.hpp"
 
@@ -16,12 +17,12 @@ inline constexpr const char* steering_kind = "SloshSteering";
 /// ParaView's definition of that source: a property for each of `values`, which also come out as point data.
 inline std::string steering_definition(const NamedValues& values) {
   std::string xml = fmt::format(R"(<SourceProxy class="vtkSteeringDataGenerator" name="{}">)", steering_kind);
-  // A vtkPolyData of one point.
-  for (const char* name : {"PartitionType", "FieldAssociation"}) {
+  // The points of a vtkUnstructuredGrid, since ParaView 5.11 cannot hand a vtkPolyData back to Catalyst 2.
+  for (const auto& [name, value] : {std::pair{"PartitionType", 4}, std::pair{"FieldAssociation", 0}}) {
     xml += fmt::format(
-        R"(<IntVectorProperty name="{0}" command="Set{0}" number_of_elements="1" default_values="0")"
+        R"(<IntVectorProperty name="{0}" command="Set{0}" number_of_elements="1" default_values="{1}")"
         R"( panel_visibility="never"/>)",
-        name);
+        name, value);
   }
   const auto add = [&](const std::string& name, int count, const std::string& value, const char* shown) {
     xml += fmt::format(

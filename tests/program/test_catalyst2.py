@@ -33,7 +33,7 @@ def test_channels_follow_the_blueprint_and_hold_the_particles(slosh):
     start = given(slosh, "initialize_1")["scripts"]["script0"]
     assert start["filename"] == str(script)
     assert "--spacing=0.1" in start["args"]
-    assert (slosh.folder / "finalize_1.json").exists()
+    assert given(slosh, "finalize_1") == given(slosh, "execute_3_1")
 
     calls, snapshot = [given(slosh, f"execute_3_{rank}") for rank in range(2)], run.snapshot()
     assert calls[0]["state"]["time"] == pytest.approx(snapshot["time"])
@@ -51,18 +51,56 @@ def test_channels_follow_the_blueprint_and_hold_the_particles(slosh):
     assert np.linalg.det(triangles).sum() / 6 == pytest.approx(4 / 3 * np.pi * 0.25**3, rel=0.02)
 
 
-def test_results_steer_the_run_and_a_failure_does_not_end_it(slosh):
-    run = slosh.run(DAM_BREAK, SMALL, "--steps", 8, "--live", "127.0.0.1:22222", ranks=2, env=VERIFIER)
+def run_live(slosh, version, fault):
+    """With a script beside that of the live link. The stand-in opens no connection."""
+    options = ["--steps", 8, "--live", "127.0.0.1:22222", "--catalyst", slosh.write("script.py", "")]
+    acting = {"VERIFIER_VERSION": version, "VERIFIER_FAULT": fault}
+    run = slosh.run(DAM_BREAK, SMALL, *options, ranks=2, env=VERIFIER | acting)
+    assert run.summary["steps"] == 8
+    return run
+
+
+def last_visit(slosh):
+    return given(slosh, "finalize_1")["state"]["timestep"]
+
+
+@pytest.mark.parametrize("version", [511, 512, 513, 600, 601])
+def test_each_paraview_steers_the_run_though_a_script_has_failed(slosh, version):
+    run = run_live(slosh, version, "script")
     start = given(slosh, "initialize_0")
-    assert '"127.0.0.1:22222"' in Path(start["scripts"]["script0"]["filename"]).read_text()
+    assert '"127.0.0.1:22222"' in Path(start["scripts"]["script1"]["filename"]).read_text()
     definition = ElementTree.parse(start["proxies"]["proxy0"]["filename"])
     assert definition.find(".//*[@name='gravity_z']").get("default_values") == "-9.81"
 
     changes = run.table("steering.csv")
     assert (list(changes["step"]), list(changes["gravity_x"])) == ([2], [1.5])
-    assert "failed at step 5" in run.stderr
-    assert not list(slosh.folder.glob("execute_6_*"))
-    assert run.summary["steps"] == 8
+    assert last_visit(slosh) == 8
+    if version >= 513:
+        (message,) = run.stderr.splitlines()
+        assert "script failed at step 1" in message
+    else:
+        assert run.stderr == ""
+
+
+@pytest.mark.parametrize(("fault", "step"), [("node", 5), ("script_on_root", 1)])
+def test_a_failure_on_one_rank_ends_the_visits_and_not_the_run(slosh, fault, step):
+    (message,) = run_live(slosh, 601, fault).stderr.splitlines()
+    assert f"Catalyst 2 failed at step {step}" in message
+    assert last_visit(slosh) == step
+
+
+def test_the_visits_end_with_the_only_script(slosh):
+    script = slosh.write("script.py", "")
+    failing = VERIFIER | {"VERIFIER_FAULT": "script"}
+    run = slosh.run(DAM_BREAK, SMALL, "--steps", 3, "--catalyst", script, ranks=2, env=failing)
+    assert "Catalyst 2 failed at step 1" in run.stderr
+    assert (last_visit(slosh), run.summary["steps"]) == (1, 3)
+
+
+def test_steering_that_has_no_effect_is_reported_once(slosh):
+    (message,) = run_live(slosh, 601, "results").stderr.splitlines()
+    assert "steering has no effect" in message
+    assert last_visit(slosh) == 8
 
 
 def test_the_reference_implementation_is_called_at_the_interval(slosh):
