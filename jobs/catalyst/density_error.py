@@ -20,3 +20,4 @@ errors.Function = f"100 * (density / {pipeline.run.rest_density!r} - 1)"
 colors = pipeline.draw("density_error", errors, "density_error", "density error (%)")
 colors.map.ApplyPreset("Cool to Warm", True)
 colors.map.RescaleTransferFunction(-1, 1)
+catalyst_execute = pipeline.schedule_next

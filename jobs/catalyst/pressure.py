@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parent))
 from slosh_pipelines import Pipeline
@@ -10,4 +11,8 @@ pipeline = Pipeline()
 options = pipeline.options
 pipeline.require_liquid()
 colors = pipeline.draw("pressure", pipeline.particles, "pressure", "pressure (Pa)")
-catalyst_execute = colors.grow
+
+
+def catalyst_execute(info: Any) -> None:
+    pipeline.schedule_next(info)
+    colors.grow(info)

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from paraview import simple
 
@@ -18,6 +19,11 @@ for side in (-1, 1):
     slab.ClipType.Origin = [0, pipeline.center[1] + side * half_width, 0]
     slab.ClipType.Normal = [0, side, 0]
 
-pipeline.save("VTU", slab, "slice_{timestep:06d}.pvtu")
+# Catalyst 2 gives partitions, which this writer does not take.
+pipeline.save("VTU", simple.MergeBlocks(Input=slab, MergePoints=0), "slice_{timestep:06d}.pvtu")
 colors = pipeline.draw("slice", slab, "velocity", "speed", direction=(0, -1, 0))
-catalyst_execute = colors.grow
+
+
+def catalyst_execute(info: Any) -> None:
+    pipeline.schedule_next(info)
+    colors.grow(info)

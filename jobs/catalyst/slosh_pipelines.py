@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from paraview import catalyst, simple
+from paraview import catalyst, servermanager, simple
 from vtkmodules.vtkCommonCore import vtkDoubleArray
 from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
@@ -18,11 +18,13 @@ class Colors:
     def __init__(self, source: Any, field: str, transfer_function: Any) -> None:
         self.source, self.field, self.map = source, field, transfer_function
         self.map.AutomaticRescaleRangeMode = "Never"
-        self.map.ApplyPreset("Viridis (matplotlib)", True)
+        presets = servermanager.vtkSMTransferFunctionPresets.GetInstance()
+        names = ("Viridis (matplotlib)", "Viridis")  # before ParaView 6.1, and since
+        self.map.ApplyPreset(next(filter(presets.HasPreset, names)), True)
         self.largest = 0.0
 
     def grow(self, info: Any) -> None:
-        """Serves as a script's `catalyst_execute`."""
+        """To be called from a script's `catalyst_execute`."""
         self.source.UpdatePipeline(info.time)
         array = self.source.PointData.GetArray(self.field)
         own, joined = vtkDoubleArray(), vtkDoubleArray()
@@ -50,6 +52,18 @@ class Pipeline:
         self.options.GlobalTrigger = "TimeValue"
         self.options.GlobalTrigger.Length = self.run.interval
         self.particles = simple.TrivialProducer(registrationName="particles")
+
+    def schedule_next(self, info: Any) -> None:
+        """To be called from a script's `catalyst_execute`.
+
+        slosh writes at whole multiples of the interval. ParaView would count from its last output, and drift.
+        """
+        rounding = 1e-9  # of an interval, as in slosh
+        passed = math.floor(info.time / self.run.interval + rounding)
+        trigger = self.options.GlobalTrigger
+        trigger.Length = 0
+        trigger.UseStartTimeValue = 1
+        trigger.StartTimeValue = (passed + 1 - rounding) * self.run.interval
 
     def require_liquid(self) -> None:
         if self.run.spacing == 0:
@@ -94,7 +108,7 @@ class Pipeline:
         bar = simple.GetScalarBar(colors, view)
         bar.Title, bar.ComponentTitle = title, ""
         bar.TitleColor = bar.LabelColor = INK
-        bar.RangeLabelFormat = "%.4g"
+        bar.RangeLabelFormat = "{:.4g}" if "{" in str(bar.RangeLabelFormat) else "%.4g"  # braces from 6.1 on
         bar.WindowLocation = "Any Location"
         bar.Position = [0.9, 0.33]
         shown.SetScalarBarVisibility(view, True)

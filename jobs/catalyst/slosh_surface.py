@@ -8,13 +8,11 @@ import itertools
 from typing import Any
 
 import numpy as np
-from mpi4py import MPI
 from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkFiltersCore import vtkAppendPolyData, vtkFlyingEdges3D
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
-from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
 
 SIDE = 32  # cells of one spacing along a block
 MARGIN = 3  # nodes round a block, past the reach of a particle and the smoothing
@@ -60,7 +58,14 @@ def count_into_blocks(places: NDArray[np.float64]) -> Blocks:
     return blocks
 
 
-def sum_on_owners(blocks: Blocks, comm: MPI.Comm) -> Blocks:
+def sum_on_owners(blocks: Blocks) -> Blocks:
+    controller = vtkMultiProcessController.GetGlobalController()
+    if controller.GetNumberOfProcesses() == 1:
+        return blocks
+    # Not above, since a ParaView without MPI lacks it.
+    from vtkmodules.vtkParallelMPI4Py import vtkMPI4PyCommunicator
+
+    comm = vtkMPI4PyCommunicator.ConvertToPython(controller.GetCommunicator())
     parcels: list[Blocks] = [{} for _ in range(comm.size)]
     for key, block in blocks.items():
         parcels[hash(key) % comm.size][key] = block
@@ -77,12 +82,9 @@ def extract(particles: Any, output: Any, spacing: float) -> None:
     points = np.concatenate(
         [np.empty((0, 3)), *(piece.Points for piece in pieces if piece.GetNumberOfPoints())]
     )
-    comm = vtkMPI4PyCommunicator.ConvertToPython(
-        vtkMultiProcessController.GetGlobalController().GetCommunicator()
-    )
 
     joined = vtkAppendPolyData()
-    for key, block in sorted(sum_on_owners(count_into_blocks(points / spacing), comm).items()):
+    for key, block in sorted(sum_on_owners(count_into_blocks(points / spacing)).items()):
         if block.min() < 0.5 <= block.max():
             image = vtkImageData()
             image.SetExtent([SIDE * (at + end) for at in key for end in (0, 1)])

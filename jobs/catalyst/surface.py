@@ -19,3 +19,4 @@ import slosh_surface
 slosh_surface.extract(inputs[0], self.GetOutputDataObject(0), {pipeline.run.spacing!r})
 """
 pipeline.save("VTP", surface, "surface_{timestep:06d}.pvtp")
+catalyst_execute = pipeline.schedule_next

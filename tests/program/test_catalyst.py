@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,6 +15,7 @@ import pytest
 from harness import (
     DAM_BREAK,
     ENDLESS,
+    MPIRUN,
     PROGRAM,
     ROOT,
     SMALL,
@@ -29,6 +32,8 @@ HERE = Path(__file__).parent / "paraview"
 BUNDLED = ROOT / "jobs/catalyst"
 PLUGIN = Path(PROGRAM).with_name("libslosh_paraview.so")
 needs_plugin = pytest.mark.skipif(not PLUGIN.exists(), reason="slosh was built without ParaView")
+PARAVIEW_PYTHON = os.environ.get("PARAVIEW_PYTHON", "/usr/bin/python3")
+PICTURES = ("speed", "pressure", "density_error", "slice")
 BALL = {"solid": '[{shape = "sphere", center = [3, 0.5, 0.5], radius = 0.25}]'}
 ONE_NODE = {"OMPI_MCA_btl": "^tcp"}  # or Open MPI 5 may complain of the network, on stderr
 
@@ -89,26 +94,23 @@ def test_scripts_see_each_ranks_own_particles_and_one_that_fails_costs_nothing(s
 
 
 @pytest.fixture
-def display():
+def display(request):
+    """Its parameter, if any, is more options for the server."""
     with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True
+        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", *getattr(request, "param", [])],
+        stdout=subprocess.PIPE,
+        text=True,
     ) as server:
         yield ":" + server.stdout.readline().strip()
         server.terminate()
 
 
-@needs_plugin
-@needs("Xvfb")
-def test_bundled_scripts_draw_across_ranks(slosh, display):
+def assert_pictures_show_the_liquid(folder, count):
     image = pytest.importorskip("PIL.Image")
-    names = ("speed", "pressure", "density_error", "slice")
-    settings = SMALL | BALL | {"output.frame_interval": 0.19}
-    given = scripts(*(BUNDLED / f"{name}.py" for name in names))
-    run = slosh.run(DAM_BREAK, settings, *given, ranks=2, env=ONE_NODE | {"DISPLAY": display})
-    assert run.stderr == ""
-    for name in names:
-        _, last = sorted((run.folder / "catalyst").glob(f"{name}_*.png"))
-        pixels = np.asarray(image.open(last).convert("HSV"))[:, :640]
+    for name in PICTURES:
+        paths = sorted(folder.glob(f"{name}_*.png"))
+        assert len(paths) == count, name
+        pixels = np.asarray(image.open(paths[-1]).convert("HSV"))[:, :640]
         hues = pixels[pixels[..., 1] > 60][:, 0]
         assert len(hues) > 5000, name
         if name == "density_error":  # blue where neighbours are lacking, and grey at rest density
@@ -116,6 +118,58 @@ def test_bundled_scripts_draw_across_ranks(slosh, display):
             assert np.count_nonzero((pixels[..., 1] < 60) & (pixels[..., 2] < 215)) > 15000
         else:
             assert np.ptp(np.percentile(hues, [2, 98])) > 40, name
+
+
+def points_in(folder):
+    """Of the pieces of one of VTK's parallel XML files."""
+    return sum(
+        int(re.search(rb'NumberOfPoints="(\d+)"', piece.read_bytes())[1]) for piece in folder.iterdir()
+    )
+
+
+@needs_plugin
+@needs("Xvfb")
+def test_bundled_scripts_draw_across_ranks(slosh, display):
+    settings = SMALL | BALL | {"output.frame_interval": 0.19}
+    given = scripts(*(BUNDLED / f"{name}.py" for name in PICTURES))
+    run = slosh.run(DAM_BREAK, settings, *given, ranks=2, env=ONE_NODE | {"DISPLAY": display})
+    assert run.stderr == ""
+    assert points_in(run.folder / "catalyst/slice_000000") == 200
+    assert_pictures_show_the_liquid(run.folder / "catalyst", 2)
+
+
+def paraview_has(module):
+    command = [PARAVIEW_PYTHON, "-c", f"import {module}"]
+    return shutil.which(PARAVIEW_PYTHON) and subprocess.run(command, capture_output=True).returncode == 0
+
+
+@needs("Xvfb")
+@pytest.mark.parametrize("display", [["-noreset"]], indirect=True, ids=["noreset"])
+def test_bundled_scripts_take_partitioned_data_and_keep_to_multiples_of_the_interval(tmp_path, display):
+    if not paraview_has("paraview.modules.vtkPVInSitu"):
+        pytest.skip(f"needs ParaView's modules in {PARAVIEW_PYTHON}")
+    launcher = [MPIRUN, "-np", "2"] if paraview_has("vtkmodules.vtkParallelMPI4Py") else []
+    given = [BUNDLED / f"{name}.py" for name in (*PICTURES, "surface")]
+    result = subprocess.run(
+        [*launcher, PARAVIEW_PYTHON, "-B", HERE / "partitioned.py", tmp_path, *given],
+        env=environment(ONE_NODE | {"DISPLAY": display}),
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert result.returncode == 0, result.stderr
+    # ParaView logs a script's errors and goes on. A build without Conduit says so at every call.
+    assert [line for line in result.stderr.splitlines() if "IOCatalystConduit" not in line] == []
+
+    folder = tmp_path / "catalyst"
+    steps = {name: [] for name in (*PICTURES, "surface")}
+    for path in sorted([*folder.glob("*.png"), *folder.glob("*.pvtp")]):
+        name, step = path.stem.rsplit("_", 1)
+        steps[name].append(int(step))
+    assert steps == {name: [0, 11, 21] for name in steps}
+    assert points_in(folder / "slice_000021") == 200
+    assert points_in(folder / "surface_000021") > 500
+    assert_pictures_show_the_liquid(folder, 3)
 
 
 @needs_plugin
