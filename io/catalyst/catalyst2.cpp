@@ -161,7 +161,8 @@ class Catalyst2Adaptor : public Adaptor {
                                    steering_definition(shown_) +
                                    "</ProxyGroup></ServerManagerConfiguration>\n");
     });
-    node["catalyst/proxies/proxy0/filename"].set(definition.string());
+    // From 5.13 on, ParaView takes a relative path for the name of a plugin.
+    node["catalyst/proxies/proxy0/filename"].set(absolute(definition).string());
     return script;
   }
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from harness import DAM_BREAK, PROGRAM, SMALL, as_options
+from harness import DAM_BREAK, PROGRAM, SMALL, Run, as_options
 
 IMPLEMENTATIONS = Path(PROGRAM).parent / "tests/catalyst"
 pytestmark = pytest.mark.skipif(
@@ -52,10 +52,14 @@ def test_channels_follow_the_blueprint_and_hold_the_particles(slosh):
 
 
 def run_live(slosh, version, fault):
-    """With a script beside that of the live link. The stand-in opens no connection."""
+    """Into a relative folder, with a script beside the live link's. The stand-in opens no connection."""
     options = ["--steps", 8, "--live", "127.0.0.1:22222", "--catalyst", slosh.write("script.py", "")]
     acting = {"VERIFIER_VERSION": version, "VERIFIER_FAULT": fault}
-    run = slosh.run(DAM_BREAK, SMALL, *options, ranks=2, env=VERIFIER | acting)
+    result = slosh(
+        "run", DAM_BREAK, "-o", "run", *as_options(SMALL), *options, ranks=2, env=VERIFIER | acting
+    )
+    run = Run(slosh.folder / "run")
+    run.stderr = result.stderr
     assert run.summary["steps"] == 8
     return run
 
@@ -68,8 +72,8 @@ def last_visit(slosh):
 def test_each_paraview_steers_the_run_though_a_script_has_failed(slosh, version):
     run = run_live(slosh, version, "script")
     start = given(slosh, "initialize_0")
-    assert '"127.0.0.1:22222"' in Path(start["scripts"]["script1"]["filename"]).read_text()
-    definition = ElementTree.parse(start["proxies"]["proxy0"]["filename"])
+    assert '"127.0.0.1:22222"' in (slosh.folder / start["scripts"]["script1"]["filename"]).read_text()
+    definition = ElementTree.parse(slosh.folder / start["proxies"]["proxy0"]["filename"])
     assert definition.find(".//*[@name='gravity_z']").get("default_values") == "-9.81"
 
     changes = run.table("steering.csv")

@@ -10,6 +10,8 @@
 //   up to 6.0   returns the steering source as the mesh catalyst/NAME
 //   from 6.1    returns it as a multimesh, with its meshes under catalyst/NAME/data
 //
+// From 5.13 on, vtkSMPluginManager takes a relative path of a proxy definition for the name of a plugin.
+//
 // VERIFIER_FAULT is what goes wrong: a "script" fails at step 1, "script_on_root" does so on one rank, a
 // "node" is refused at step 5 on one rank, or the "results" lack the steering source.
 
@@ -52,6 +54,7 @@ void save(const conduit_node* node, const std::string& name) {
 }
 
 void read_steering_source(const std::string& path) {
+  if (state.version >= 513 && !path.starts_with('/')) return;
   std::ifstream file(path);
   const std::regex property(R"re((Int|Double)VectorProperty name="(\w+)".* default_values="([^" ]+)")re");
   for (std::string element; std::getline(file, element, '<');) {
