@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from harness import (
@@ -135,7 +136,7 @@ def test_the_pbs_script_submits_itself_until_the_run_has_finished(slosh):
     slosh.write("tank.toml", DAM_BREAK.read_text().replace("spacing = 0.02", "spacing = 0.1"))
     job = {
         "PBS_O_WORKDIR": str(slosh.folder),
-        "PBS_O_PATH": f"{slosh.folder}:{os.path.dirname(PROGRAM)}",
+        "PBS_O_PATH": f"{slosh.folder}:{Path(PROGRAM).parent}",
         "PBS_NODEFILE": str(slosh.folder / "nodes"),
         "OMP_NUM_THREADS": "1",
         "SCENE": "tank.toml",

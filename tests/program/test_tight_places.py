@@ -35,7 +35,7 @@ def rms_speed(stats):
 
 
 def clutter(random, size):
-    """A ball, a block, a plate and a ramp, which leave gaps of up to 2.5 spacings to the floor and the walls."""
+    """A ball, a block, a plate and a ramp, with gaps of up to 2.5 spacings to the floor and the walls."""
     gaps = random.uniform(0, 2.5 * SPACING, (3, 3))
     radius = random.uniform(0.07, 0.12)
     corner = np.array([size[0] - gaps[1, 0], size[1] - gaps[1, 1], gaps[1, 2] + 0.2])
