@@ -58,6 +58,9 @@ class Bodies {
   /// What the liquid's `load` on a solid is without the buoyancy of a free body's skin.
   Load without_skin(int solid, Load load) const;
 
+  /// That of the body's last Load.
+  const Matrix& film_mass(int solid) const { return states_[solid].load.film_mass; }
+
   /// From the scene's placing of the solid to the tank's frame.
   Pose pose(int solid) const { return tank_pose_.inverse() * states_[solid].pose; }
   /// The same, but of a free body's periodic image that lies in the tank.

@@ -126,3 +126,15 @@ def test_a_compartment_that_opens_takes_the_pressure_of_the_water_beside_it(slos
     keel = run(slosh, [1.2, 0.32, 1], TWO_COMPARTMENTS, [gate, DECK], 4, [KEEL]).table("probes.csv")
     assert keel["keel"][keel["time"] < 0.4][5:] == pytest.approx(1000 * GRAVITY * 0.4, rel=0.1)
     assert keel["keel"][keel["time"] > 3.5].mean() == pytest.approx(1000 * GRAVITY * 0.58, rel=0.1)
+
+
+@pytest.mark.parametrize(("gap", "density"), [(0.002, 50), (0.002, 3000), (0.02, 500)])
+def test_a_tight_floating_roof_rests_on_the_liquid(slosh, gap, density):
+    roof = box([0.6 - gap, 0.4 - gap, 0.56], [gap, gap, 0.4]) | {"name": "roof", "density": density}
+    probes = [
+        {"name": "roof", "kind": "position", "on": "roof"},
+        {"name": "floor", "kind": "pressure", "at": [0.3, 0.2, 0]},
+    ]
+    table = run(slosh, [0.6, 0.4, 1], [box([0.6, 0.4, 0.4])], [roof], 1, probes).table("probes.csv")
+    assert table["roof_z"] == pytest.approx(0.48, abs=0.25 * SPACING)
+    assert table["floor"][5:] == pytest.approx(GRAVITY * (1000 * 0.4 + density * 0.16), rel=0.05)

@@ -96,6 +96,21 @@ std::vector<std::int64_t> FreeBodies::sum_pushes(const Liquid& liquid, const Poi
   return sums_.totals();
 }
 
+bool FreeBodies::has_piston(const Liquid& liquid, Point* working) {
+  constexpr double least_area = 4;  // spacings^2
+  if (!any_) return false;
+  fill_with(working, liquid.fields.size(), Point{{}, 1});
+  std::vector<std::int64_t> pushes = sum_pushes(liquid, working, 1);
+  liquid.domain.comm().sum(pushes);
+  for (int solid = 0; solid < std::ssize(moves_); ++solid) {
+    const double net_area = norm(vector_at(pushes, 1UL * per_body * solid)) / units_per_scale;
+    const double wetted =
+        liquid.bodies.film_mass(solid).trace() / (film_layers * liquid.scene.particle_mass());
+    if (net_area > std::max(least_area, 0.5 * wetted)) return true;
+  }
+  return false;
+}
+
 void FreeBodies::add_products(std::span<const std::int64_t> pushes, double scale, double& z_a_z,
                               double& z_a_d) {
   if (!any_) return;

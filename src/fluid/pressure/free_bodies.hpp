@@ -15,6 +15,10 @@ class FreeBodies {
   /// the step before. `time` is that step's start.
   void look_ahead(Liquid& liquid, double time, const StepPlan& plan);
 
+  /// Whether a free body is wet from one side alone, so that its load sets the level of a sealed liquid's
+  /// pressure. `working` has a row for each particle. Collective.
+  bool has_piston(const Liquid& liquid, Point* working);
+
   /// This rank's part of J z, as integers, for pressures of about `scale`. It is empty without free bodies.
   std::vector<std::int64_t> sum_pushes(const Liquid& liquid, const Point* z, double scale);
   /// Given those sums over all ranks, adds the bodies' terms to z A z and z A d.

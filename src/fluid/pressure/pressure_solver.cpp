@@ -135,7 +135,7 @@ int PressureSolver::solve(Liquid& liquid, const Laplacian& matrix, const Kick& k
   const Extent extent = measure_extent(liquid, matrix.rows, full_residual);
   // A run that has turned non-finite is reported at the end of the step.
   if (!(extent.largest_residual > 1e-14 * full_residual && extent.largest_residual < HUGE_VAL)) return 0;
-  if (!extent.meets_air) {
+  if (!extent.meets_air && !bodies.has_piston(liquid, workspace.points)) {
     fix_level(liquid.fields.size(), matrix.rows.residual, liquid.fields[liquid.pressure],
               static_cast<float>(extent.mean_residual), static_cast<float>(extent.lowest_pressure),
               EveryRow{});
