@@ -8,13 +8,19 @@ from slosh_analysis.validation.runner import conduct
 
 # The figures that docs/validation.md lists under "What falls short". All others must hold.
 OVER_THE_BOX = {f"{name}: rms speed after 1 s over that in the box" for name in ("slope", "V", "mesh")}
-KNOWN_MISSES = {"martin-moyce": {"front at T = 1.2"}, "calm-solids": OVER_THE_BOX}
-# Resolutions below the coarse one, and what misses there.
+KNOWN_MISSES = {
+    "martin-moyce": {"front at T = 1.2"},
+    "calm-solids": OVER_THE_BOX,
+    "kleefsman": {"arrival at P1", "peak at P1"},
+    "piston-wave": {"height one wavelength away"},
+}
+# Resolutions beside the coarse one, and what misses there.
 STIRRING = {f"{name}: highest rms speed, of sqrt(gH)" for name in ("slope", "mesh")}
-TOO_COARSE = {
+OTHER_SIZES = {
     ("calm-solids", 0.4): OVER_THE_BOX | STIRRING,
-    ("kleefsman", 0.25): {"arrival at P1", "peak at P1"},
+    ("kleefsman", 0.35): set(),
     ("piston-wave", 0.22): {"height one wavelength away"},
+    ("piston-wave", 0.5): set(),
 }
 
 
@@ -34,6 +40,6 @@ def test_coarse_case(name, program, tmp_path):
     check(name, Settings(program, tmp_path, resolution=None), KNOWN_MISSES.get(name, set()))
 
 
-@pytest.mark.parametrize(("name", "resolution"), TOO_COARSE)
-def test_coarser_case(name, resolution, program, tmp_path):
-    check(name, Settings(program, tmp_path, resolution=resolution), TOO_COARSE[name, resolution])
+@pytest.mark.parametrize(("name", "resolution"), OTHER_SIZES)
+def test_case_at_another_size(name, resolution, program, tmp_path):
+    check(name, Settings(program, tmp_path, resolution=resolution), OTHER_SIZES[name, resolution])

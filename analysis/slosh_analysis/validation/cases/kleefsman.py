@@ -48,4 +48,4 @@ def kleefsman(trial: Trial) -> None:
             axes.plot(measured[:, 0], measured[:, column], **THEORY)
 
 
-CASES = [Case("kleefsman", "Kleefsman's dam break against a box", kleefsman, coarse=0.35)]
+CASES = [Case("kleefsman", "Kleefsman's dam break against a box", kleefsman, coarse=0.25)]

@@ -54,4 +54,4 @@ def piston_wave(trial: Trial) -> None:
     axes.plot(probes["time"] / PERIOD, probes["gauge6"])
 
 
-CASES = [Case("piston-wave", "A piston's wave and an absorber", piston_wave, coarse=0.5)]
+CASES = [Case("piston-wave", "A piston's wave and an absorber", piston_wave, coarse=0.35)]
